@@ -1,0 +1,44 @@
+import { WebreachError } from './errors.js';
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** The first of `names` that is set, with its name for error messages. An empty value is absent. */
+export function findVariable(env: Env, ...names: string[]): { name: string; value: string } | undefined {
+  for (const name of names) {
+    const value = unquote(env[name]?.trim() ?? '');
+    if (value) return { name, value };
+  }
+  return undefined;
+}
+
+export function readVariable(env: Env, ...names: string[]): string | undefined {
+  return findVariable(env, ...names)?.value;
+}
+
+// `set KEY="value"` on Windows and `docker --env-file` both leave the quotes in the value.
+function unquote(value: string): string {
+  return value.replace(/^(["'])(.*)\1$/s, '$2').trim();
+}
+
+/** The entries of a list as people type it: separated by commas, semicolons or white space. */
+export function splitList(value: string | readonly string[] | undefined): string[] {
+  return [value ?? []].flat().flatMap((part) => part.split(/[\s,;]+/).filter(Boolean));
+}
+
+/** Checks an address that the operator set. The value may hold a key, so the error names only its `source`. */
+export function parseEndpoint(value: string, source: string): URL {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw new WebreachError('invalid_config', `${source} must be a URL that starts with http:// or https://.`);
+  }
+  return url;
+}
+
+/** Refuses a key that cannot go in a header, which is nearly always a slip in copying it. */
+export function checkKey(key: string, source: string): string {
+  if (/^[\x21-\x7e]+$/.test(key)) return key;
+  throw new WebreachError(
+    'invalid_config',
+    `${source} holds a space, a line break or a character outside ASCII. Copy the key again.`,
+  );
+}

@@ -1,0 +1,42 @@
+import { throwIfAborted } from '../core/deadline.js';
+import type { CommonOptions } from '../core/settings.js';
+import type { AddressGuard } from './guard.js';
+import { resolveProxySettings } from './proxy.js';
+import type { HttpResponse } from './response.js';
+
+export interface HttpRequest {
+  /** A user name and password in it are sent as Basic authorization. */
+  url: string | URL;
+  method?: 'GET' | 'POST' | 'DELETE';
+  /** Lower-case names. */
+  headers?: Record<string, string>;
+  body?: string;
+  /** Covers the lookup, the connection and the body. There is no other time limit. */
+  signal?: AbortSignal;
+}
+
+export interface HttpClient {
+  /** One request, with no redirect or retry. Any status resolves; all else rejects with a `WebreachError`. */
+  request(request: HttpRequest): Promise<HttpResponse>;
+  /** Drops every connection. Idle ones never keep a process alive. */
+  close(): Promise<void>;
+}
+
+/** A client that honours the proxy settings. Give it a `guard` when the URLs come from a model. */
+export function createHttpClient(options: CommonOptions, guard?: AddressGuard): HttpClient {
+  const proxies = resolveProxySettings(options);
+  let transport: Promise<HttpClient> | undefined;
+  return {
+    async request(request) {
+      throwIfAborted(request.signal);
+      // undici takes longer to load than the rest of a start-up.
+      transport ??= import('./transport.js').then((module) =>
+        module.createTransport(proxies, options.network ?? {}, guard),
+      );
+      return (await transport).request(request);
+    },
+    async close() {
+      await (await transport)?.close();
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { messageOf, WebreachError } from '../core/errors.js';
+import { asObject, asString } from '../core/json.js';
+import { oneLine } from '../core/text.js';
+import type { ProxyServer } from './proxy.js';
+
+const NO_NETWORK = 'There may be no network connection here; behind a proxy, set HTTPS_PROXY.';
+
+function codeOf(error: unknown): string {
+  const { code, cause } = asObject(error);
+  return asString(code) ?? asString(asObject(cause).code) ?? '';
+}
+
+/** Words a failure to get as far as a connection, or gives `undefined` for any other. */
+function describeUnreachable(code: string, host: string): string | undefined {
+  if (code === 'ENOTFOUND') return `Could not find ${host}. The name may be wrong. ${NO_NETWORK}`;
+  if (code.startsWith('EAI_')) return `Could not look up ${host}. ${NO_NETWORK}`;
+  if (/^E(NETUNREACH|NETDOWN|HOSTUNREACH|ADDRNOTAVAIL)$/.test(code)) return `Could not reach ${host}. ${NO_NETWORK}`;
+  if (code === 'ECONNREFUSED') return `${host} refused the connection.`;
+  if (code === 'ETIMEDOUT' || code === 'UND_ERR_CONNECT_TIMEOUT') return `The connection to ${host} timed out.`;
+  return undefined;
+}
+
+function describeProxyFailure(error: unknown, url: URL, proxy: ProxyServer): string | undefined {
+  const name = `The proxy ${proxy.url.host} (${proxy.source})`;
+  const code = codeOf(error);
+  // undici reports the proxy's status only in its message.
+  const status = /^Proxy .*\((\d{3})\)/.exec(messageOf(error))?.[1];
+  if (status === '407') return `${name} wants a valid user name and password (HTTP 407). Put them in its URL.`;
+  if (status) return `${name} would not connect to ${url.host} (HTTP ${status}).`;
+  if (describeUnreachable(code, '') || code === 'UND_ERR_PRX_CONN') {
+    return `${name} could not be reached (${code}). Check that it is running, or list ${url.hostname} in NO_PROXY.`;
+  }
+  return undefined;
+}
+
+function describeExchangeFailure(error: unknown, host: string): string {
+  const code = codeOf(error);
+  const detail = oneLine(messageOf(error), 160);
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+    return `The TLS certificate of ${host} was not accepted (${code}). To trust a private authority, set NODE_EXTRA_CA_CERTS.`;
+  }
+  if (/^ERR_(SSL|TLS)|^EPROTO$/.test(code)) return `The TLS handshake with ${host} failed (${code}).`;
+  if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|Z_BUF_ERROR)$/.test(code)) {
+    return `The connection to ${host} was closed before the reply was complete.`;
+  }
+  if (/^(Z_|ERR__ERROR_|ZSTD_)/.test(code)) return `The compressed reply from ${host} is damaged (${detail}).`;
+  return `The request to ${host} failed: ${detail}`;
+}
+
+/** Turns a socket's error into one that names the cause. It names the host alone, as a URL may hold a key. */
+export function toNetworkError(error: unknown, url: URL, proxy?: ProxyServer): WebreachError {
+  if (error instanceof WebreachError) return error;
+  const proxyFailure = proxy && describeProxyFailure(error, url, proxy);
+  if (proxyFailure) return new WebreachError('proxy', proxyFailure);
+  const message = describeUnreachable(codeOf(error), url.host) ?? describeExchangeFailure(error, url.host);
+  return new WebreachError('network', message);
+}
