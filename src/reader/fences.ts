@@ -1,0 +1,21 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+// A fence may stand inside a quote or a list item.
+const FENCE_LINE = /^[ \t>]{0,40}(?:(?:[-*+]|\d{1,9}[.)]) {1,4})?(`{3,}(?=[^`\n]*$)|~{3,}(?!~))(.*)$/gm;
+
+/** Markdown's fenced code blocks, each from the start of its first line to the end of its last. */
+export function findFences(text: string): Span[] {
+  const fences: Span[] = [];
+  let open: { start: number; mark: string } | undefined;
+  for (const { 0: line, 1: mark = '', 2: info = '', index } of text.matchAll(FENCE_LINE)) {
+    if (!open) open = { start: index, mark };
+    else if (mark.startsWith(open.mark) && info.trim() === '') {
+      fences.push({ start: open.start, end: index + line.length });
+      open = undefined;
+    }
+  }
+  return fences;
+}

@@ -1,0 +1,51 @@
+// Pieces of words match by chance on any long page, so a score alone cannot say that nothing matches.
+import type { Query, QueryWord } from './query.js';
+import type { Ranking } from './rank.js';
+import { type Term, termsOf } from './terms.js';
+
+export interface Verdict {
+  strength: 'good' | 'weak' | 'none';
+  /** The words of the query that the page does not hold as they are written. */
+  missing: string[];
+}
+
+/** How many of the best units are searched for other forms of a word. */
+const UNITS_CHECKED = 20;
+/** Below this share of the query, the match is weak. */
+const GOOD_SHARE = 0.5;
+/** Below this share, only little words match, unless one of them has `TELLING_TERMS` terms: about six letters. */
+const LEAST_SHARE = 0.3;
+const TELLING_TERMS = 6;
+
+function isOnPage({ terms }: QueryWord, occurs: (term: Term) => boolean): boolean {
+  const whole = terms.findLast(({ kind }) => kind === 'word' || kind === 'number' || kind === 'joined');
+  return whole ? occurs(whole) : terms.every(occurs);
+}
+
+/** Whether a unit holds another form of the word: half of it from its start, or most of it from anywhere. */
+function hasLikeness({ terms }: QueryWord, held: Set<number>): boolean {
+  const has = ({ hash }: Term): boolean => held.has(hash);
+  if (!terms.every((term) => term.kind !== 'number' || has(term))) return false;
+  const pieces = terms.filter(({ kind }) => kind === 'opening' || kind === 'piece' || kind === 'run');
+  const openings = pieces.filter(({ kind }) => kind === 'opening');
+  const needed = openings.length > 0 && openings.every(has) ? 0.4 : 0.66;
+  return pieces.length > 0 && pieces.filter(has).length >= needed * pieces.length;
+}
+
+/** Judges how much of the query the page holds. Longer words count for more, in place of a list of stop words. */
+export function judgeMatch(content: string, query: Query, { matches, frequencies }: Ranking): Verdict {
+  const occurs = ({ hash }: Term): boolean => Boolean(frequencies[query.termIds.get(hash) as number]);
+  const best = matches
+    .slice(0, UNITS_CHECKED)
+    .map(({ unit }) => new Set(termsOf(content.slice(unit.start, unit.end)).map(({ hash }) => hash)));
+  const exact = query.words.filter((word) => isOnPage(word, occurs));
+  const absent = query.words.filter((word) => !exact.includes(word));
+  const found = [...exact, ...absent.filter((word) => best.some((held) => hasLikeness(word, held)))];
+  const size = (words: QueryWord[]): number => words.reduce((sum, { terms }) => sum + terms.length, 0);
+  const share = (words: QueryWord[]): number => size(words) / size(query.words);
+
+  const missing = absent.map(({ text }) => text);
+  if (share(exact) >= GOOD_SHARE) return { strength: 'good', missing };
+  const isTelling = share(found) >= LEAST_SHARE || found.some(({ terms }) => terms.length >= TELLING_TERMS);
+  return { strength: isTelling ? 'weak' : 'none', missing };
+}
