@@ -1,0 +1,36 @@
+import type { Node } from '../parse/tree.js';
+
+export type BlockKind = 'paragraph' | 'heading' | 'code' | 'table' | 'rule';
+
+/** A quotation or list item around a block. */
+export interface Nesting {
+  readonly outer: Nesting | undefined;
+  readonly depth: number;
+  /** The list, for an item. */
+  readonly list: Node | undefined;
+  /** What starts its first line: `> `, `- ` or `3. `. */
+  readonly marker: string;
+}
+
+/** What the elements around a node mean for its text. */
+export interface Context {
+  /** The nearest block element. */
+  readonly owner: Node;
+  readonly nesting: Nesting | undefined;
+  readonly link: Node | undefined;
+}
+
+/** The unit that is kept or left out whole: a paragraph, a heading, a code block or a data table. */
+export interface Block {
+  readonly kind: BlockKind;
+  /** The element that it is, or for a paragraph the one that it lies in. */
+  readonly owner: Node;
+  readonly nesting: Nesting | undefined;
+  /** The link that was already open where it starts. */
+  readonly link: Node | undefined;
+  /** Its range of nodes. */
+  readonly start: number;
+  readonly end: number;
+  /** Characters of text, white space apart. */
+  readonly size: number;
+}

@@ -1,0 +1,83 @@
+import { TEXT } from '../parse/tags.js';
+import type { Node } from '../parse/tree.js';
+
+const GUTTER_CLASS =
+  /(?:^|[\s_-])(?:gutter|linenos?|linenodiv|line-?numbers?(?:-rows)?|line-?num|blob-num|ln-numbers|lnt?|nums)(?:\s|$)/i;
+const CODE_CONTAINER_CLASS =
+  /(?:^|\s)(?:cm-content|CodeMirror-code|view-lines|syntaxhighlighter|code-?block|w-code-block)(?:\s|$)/;
+const CODE_TABLE_CLASS = /highlight|lntable|rouge|code|crayon|hljs/i;
+const PRESERVED_SPACE = /white-space\s*:\s*pre\s*(?:;|$)/;
+/** How many nodes to look through for a sign of what an element is, which keeps nested candidates linear. */
+const LOOKAHEAD = 40;
+
+/** Whether `node` holds line numbers. Highlighters put the same classes on whole blocks, so the text decides. */
+export function isGutter(nodes: Node[], node: Node): boolean {
+  if (!node.className || !GUTTER_CLASS.test(node.className)) return false;
+  return !lookInside(nodes, node, (inner) => inner.tag === TEXT && /[^\d\s.:|]/.test(inner.text));
+}
+
+export function isCodeBlock(nodes: Node[], node: Node): boolean {
+  switch (node.tag.name) {
+    case 'pre':
+      // Some pages wrap whole articles in `pre`.
+      return !lookInside(nodes, node, (inner) => inner.tag.level > 0 && inner.size < node.size / 2);
+    case 'xmp':
+    case 'listing':
+    case 'plaintext':
+      return true;
+    case 'table':
+      return isNumberedListing(nodes, node);
+    case 'code':
+      return standsAlone(node) && lookInside(nodes, node, (inner) => breaksLine(inner, node));
+    case 'div':
+      return (
+        isDrawnAsCode(node) &&
+        !lookInside(
+          nodes,
+          node,
+          ({ tag }) => tag.name === 'pre' || tag.name === 'code' || tag.name === 'p' || tag.name === 'table',
+        )
+      );
+    default:
+      return false;
+  }
+}
+
+function isDrawnAsCode(node: Node): boolean {
+  const style = node.attribute('style');
+  if (style && PRESERVED_SPACE.test(style) && /mono|courier|consolas/i.test(style)) return true;
+  return node.className !== '' && CODE_CONTAINER_CLASS.test(node.className);
+}
+
+const standsAlone = (node: Node): boolean => node.parent?.tag.block === true && node.parent.size === node.size;
+
+const breaksLine = (inner: Node, code: Node): boolean =>
+  inner.tag.name === 'br' || inner.tag.block || (code.parent?.tag.name !== 'p' && inner.text.trim().includes('\n'));
+
+/** A table whose first cell holds line numbers, and whose second holds the code. */
+function isNumberedListing(nodes: Node[], table: Node): boolean {
+  const cell = nodes.slice(table.index, Math.min(table.end, table.index + 8)).find(({ tag }) => tag.name === 'td');
+  if (!cell) return false;
+  if (isGutter(nodes, cell))
+    return (
+      CODE_TABLE_CLASS.test(
+        `${table.className} ${table.parent?.className} ${nodes[cell.end]?.className} ${nodes[cell.end + 1]?.className}`,
+      ) || hasPre(nodes, cell)
+    );
+  return (
+    hasPre(nodes, cell) &&
+    holdsOnlyNumbers(nodes, cell) &&
+    CODE_TABLE_CLASS.test(`${table.className} ${table.parent?.className} ${table.parent?.parent?.className}`)
+  );
+}
+
+const hasPre = (nodes: Node[], node: Node): boolean => lookInside(nodes, node, ({ tag }) => tag.name === 'pre');
+
+export const holdsOnlyNumbers = (nodes: Node[], node: Node): boolean =>
+  !lookInside(nodes, node, (inner) => inner.tag === TEXT && /[^\d\s]/.test(inner.text));
+
+function lookInside(nodes: Node[], root: Node, test: (node: Node) => boolean): boolean {
+  const end = Math.min(root.end, root.index + LOOKAHEAD);
+  for (let index = root.index + 1; index < end; index++) if (test(nodes[index] as Node)) return true;
+  return false;
+}

@@ -1,0 +1,134 @@
+import { TEXT } from '../parse/tags.js';
+import type { Node } from '../parse/tree.js';
+import type { Block, BlockKind, Context, Nesting } from './block.js';
+import { isCodeBlock } from './code-blocks.js';
+import { isDataTable } from './data-tables.js';
+import { isFormula } from './formulas.js';
+
+/** Deeper quotes and lists are set at this depth, since every level lengthens every line inside it. */
+const MAX_NESTING = 10;
+/** Anything longer is a heading tag that was left open or used for its looks. */
+const LONGEST_HEADING = 300;
+
+/** Cuts the visible part of a page into blocks, in document order. */
+export function cutBlocks(nodes: Node[]): Block[] {
+  return new BlockCutter(nodes).cut();
+}
+
+class BlockCutter {
+  private readonly nodes: Node[];
+  private readonly blocks: Block[] = [];
+  private readonly nextNumber = new Map<Node, number>();
+  private readonly outer: { context: Context; until: number }[] = [];
+  private context: Context;
+  /** The index at which `context` ends. */
+  private until: number;
+  private runStart = 0;
+  private runLink: Node | undefined;
+  private runSize = 0;
+  private runHasPicture = false;
+  private afterBreak = false;
+
+  constructor(nodes: Node[]) {
+    this.nodes = nodes;
+    this.context = { owner: nodes[0] as Node, nesting: undefined, link: undefined };
+    this.until = Number.MAX_SAFE_INTEGER;
+  }
+
+  cut(): Block[] {
+    const { nodes } = this;
+    for (let index = 1; index < nodes.length; ) {
+      while (index >= this.until) this.leave(index);
+      const node = nodes[index] as Node;
+      index = node.hidden || !this.visit(node) ? node.end : index + 1;
+    }
+    this.endRun(nodes.length, nodes.length);
+    return this.blocks;
+  }
+
+  /** Returns whether to go inside. */
+  private visit(node: Node): boolean {
+    const { tag } = node;
+    if (tag === TEXT || isFormula(node)) {
+      const size = tag === TEXT ? node.size : node.size || 1;
+      this.runSize += size;
+      if (size > 0) this.afterBreak = false;
+      return false;
+    }
+    const kind = this.wholeKind(node);
+    if (kind) {
+      this.endRun(node.index, node.end);
+      if (node.size > 0 || kind === 'rule') this.add(kind, node, this.context.link, node.index, node.end, node.size);
+      return false;
+    }
+    if (tag.block) {
+      this.endRun(node.index, node.index + 1);
+      this.enter(node, { owner: node, nesting: this.nestingOf(node), link: this.context.link });
+    } else if (tag.name === 'a' && node.attribute('href') !== undefined) {
+      this.enter(node, { owner: this.context.owner, nesting: this.context.nesting, link: node });
+    } else if (tag.name === 'img') this.runHasPicture = true;
+    else if (tag.name === 'br') {
+      // Two line breaks in a row are how many pages end a paragraph.
+      if (this.afterBreak) this.endRun(node.index, node.end);
+      this.afterBreak = true;
+    }
+    return true;
+  }
+
+  private wholeKind(node: Node): BlockKind | undefined {
+    if (node.tag.level > 0) return node.size > 0 && node.size <= LONGEST_HEADING ? 'heading' : undefined;
+    if (node.tag.name === 'hr') return 'rule';
+    if (isCodeBlock(this.nodes, node)) return 'code';
+    return isDataTable(this.nodes, node) ? 'table' : undefined;
+  }
+
+  private enter(node: Node, context: Context): void {
+    this.outer.push({ context: this.context, until: this.until });
+    this.context = context;
+    this.until = node.end;
+  }
+
+  private leave(index: number): void {
+    const { context, until } = this.outer.pop() as { context: Context; until: number };
+    if (context.owner !== this.context.owner) this.endRun(index, index);
+    this.context = context;
+    this.until = until;
+    if (this.runStart === index) this.runLink = context.link;
+  }
+
+  private nestingOf(node: Node): Nesting | undefined {
+    const outer = this.context.nesting;
+    const { name } = node.tag;
+    if (name !== 'li' && name !== 'blockquote') return outer;
+    const level = outer?.depth === MAX_NESTING ? outer.outer : outer;
+    const depth = (level?.depth ?? 0) + 1;
+    if (name === 'blockquote') return { outer: level, depth, list: undefined, marker: '> ' };
+    const list = node.parent as Node;
+    return { outer: level, depth, list, marker: list.tag.name === 'ol' ? `${this.numberOf(node, list)}. ` : '- ' };
+  }
+
+  private numberOf(item: Node, list: Node): number {
+    const number =
+      listNumber(item.attribute('value')) ?? this.nextNumber.get(list) ?? listNumber(list.attribute('start')) ?? 1;
+    this.nextNumber.set(list, number + 1);
+    return number;
+  }
+
+  private endRun(end: number, nextStart: number): void {
+    if (this.runSize > 0 || this.runHasPicture) {
+      this.add('paragraph', this.context.owner, this.runLink, this.runStart, end, this.runSize);
+    }
+    this.runStart = nextStart;
+    this.runLink = this.context.link;
+    this.runSize = 0;
+    this.runHasPicture = false;
+    this.afterBreak = false;
+  }
+
+  private add(kind: BlockKind, owner: Node, link: Node | undefined, start: number, end: number, size: number): void {
+    this.blocks.push({ kind, owner, nesting: this.context.nesting, link, start, end, size });
+  }
+}
+
+const listNumber = (text: string | undefined): number | undefined =>
+  text !== undefined && /^\d{1,8}$/.test(text) ? Number(text) : undefined;

@@ -1,0 +1,177 @@
+import { decodeHTML } from 'entities/decode';
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { stripControls } from '../../../core/text.js';
+import { enforceLimit, MAX_ATTRIBUTES, MAX_NODES } from '../limits.js';
+import { NameTable } from './name-table.js';
+import { createTag, KNOWN_TAG_COUNT, KNOWN_TAGS, type Tag, TEXT } from './tags.js';
+import { ATTRIBUTES, type AttributeName, decodeAttribute, Node, type Tree } from './tree.js';
+import { TreeBuilder } from './tree-builder.js';
+
+type KeptAttribute = AttributeName | 'class' | 'id';
+const KEPT_ATTRIBUTES = new NameTable([...ATTRIBUTES, 'class', 'id'].map((name) => ({ name: name as KeptAttribute })));
+
+const END_OF_SCRIPT = /<\/script[\s/>]/gi;
+const END_OF_STYLE = /<\/style[\s/>]/gi;
+const END_OF_TITLE = /<\/title[\s/>]|<\/head>|<body[\s>]/gi;
+
+/** Parses a page into a flat tree, in time linear in its length. */
+export function parseHtml(html: string): Tree {
+  return new PageParser(html).parse();
+}
+
+class PageParser implements TokenizerCallbacks {
+  private readonly html: string;
+  // Entities are decoded later, and only in the text that has any.
+  private readonly tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, this);
+  private readonly builder = new TreeBuilder();
+  private readonly resources: Node[] = [];
+  private readonly customTags = new Map<string, Tag>();
+  /** What the tokenizer is reading: the page from `chunkStart` on. */
+  private chunk = '';
+  private chunkStart = 0;
+  private element = new Node(TEXT, undefined);
+  private attributeCount = 0;
+  private attributeName: KeptAttribute | undefined;
+  private attributeValue = '';
+
+  constructor(html: string) {
+    this.html = html;
+  }
+
+  parse(): Tree {
+    do {
+      this.chunk = this.html.slice(this.chunkStart);
+      this.tokenizer.reset();
+      this.tokenizer.write(this.chunk);
+    } while (!this.tokenizer.running);
+    this.tokenizer.end();
+    return { nodes: this.builder.finish(), resources: this.resources };
+  }
+
+  ontext(start: number, end: number): void {
+    if (this.builder.inOpaqueElement || start < 0) return;
+    const { chunk } = this;
+    let size = 0;
+    let plain = true;
+    for (let index = start; index < end; index++) {
+      const code = chunk.charCodeAt(index);
+      if (code > 32) size++;
+      if (code === 38 || code > 126 || (code < 32 && code !== 10 && code !== 9)) plain = false;
+    }
+    if (size === 0 && !this.builder.needsWhiteSpace && (chunk.charCodeAt(start) !== 32 || end - start === 1)) return;
+    const source = chunk.slice(start, end);
+    if (plain) this.builder.text(source, size);
+    else {
+      const text = cleanText(source.includes('&') ? decodeHTML(source) : source);
+      this.builder.text(text, text.trim() === '' ? 0 : Math.max(1, size - (source.length - text.length)));
+    }
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.element = new Node(this.tagAt(start, end), undefined);
+    this.attributeCount = 0;
+  }
+
+  onattribname(start: number, end: number): void {
+    enforceLimit(++this.attributeCount, MAX_ATTRIBUTES, 'attributes on one element');
+    this.attributeName = KEPT_ATTRIBUTES.find(this.chunk, start, end)?.name;
+    this.attributeValue = '';
+  }
+
+  onattribdata(start: number, end: number): void {
+    if (this.attributeName !== undefined) this.attributeValue = this.chunk.slice(start, end);
+  }
+
+  onattribend(): void {
+    const { element, attributeName: name, attributeValue: source } = this;
+    if (name === undefined) return;
+    if (name === 'class') element.className ||= source;
+    else if (name === 'id') element.id ||= decodeAttribute(source);
+    else element.attributes = { name, source, next: element.attributes };
+  }
+
+  onopentagend(end: number): void {
+    this.openElement(end + 1, false);
+  }
+
+  onselfclosingtag(end: number): void {
+    this.openElement(end + 1, !this.element.tag.block);
+  }
+
+  onclosetag(start: number, end: number): void {
+    this.builder.close(this.tagAt(start, end));
+  }
+
+  isInForeignContext(): boolean {
+    return this.builder.inForeignContent;
+  }
+
+  onattribentity(): void {}
+  ontextentity(): void {}
+  oncdata(): void {}
+  oncomment(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+  onend(): void {}
+
+  private openElement(contentStart: number, selfClosing: boolean): void {
+    const { element, builder } = this;
+    switch (element.tag.name) {
+      case 'html':
+      case 'head':
+      case 'body':
+      case 'link':
+        return;
+      case 'script':
+      case 'style':
+        if (!selfClosing) this.readSource(contentStart, element.tag.name === 'script' ? END_OF_SCRIPT : END_OF_STYLE);
+        // MathJax 2 keeps each formula's source in a script.
+        if (element.attribute('type')?.startsWith('math/tex')) builder.open(element, true);
+        this.addResource();
+        return;
+      case 'title':
+        if (!selfClosing && !builder.inForeignContent) this.readSource(contentStart, END_OF_TITLE);
+        this.addResource();
+        return;
+      case 'base':
+      case 'meta':
+      case 'frame':
+        this.addResource();
+        return;
+      default:
+        builder.open(element, selfClosing);
+    }
+  }
+
+  private addResource(): void {
+    if (!this.builder.inOpaqueElement) this.resources.push(this.element);
+  }
+
+  /** Scripts and styles are half of a typical page, and one search for the end tag beats tokenizing them. */
+  private readSource(contentStart: number, endTag: RegExp): void {
+    const start = this.chunkStart + contentStart;
+    endTag.lastIndex = start;
+    this.chunkStart = endTag.exec(this.html)?.index ?? this.html.length;
+    this.element.text = this.html.slice(start, this.chunkStart);
+    this.tokenizer.pause();
+  }
+
+  private tagAt(start: number, end: number): Tag {
+    const known = KNOWN_TAGS.find(this.chunk, start, end);
+    if (known) return known;
+    const name = this.chunk.slice(start, end).toLowerCase();
+    let tag = this.customTags.get(name);
+    if (!tag) {
+      enforceLimit(this.customTags.size, MAX_NODES, 'kinds of element');
+      tag = createTag(name, KNOWN_TAG_COUNT + this.customTags.size);
+      this.customTags.set(name, tag);
+    }
+    return tag;
+  }
+}
+
+// Soft hyphens and zero-width spaces split words for a model, and private-use characters are icon-font glyphs.
+const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]/g;
+
+/** Decoded page text without the characters that a visitor never sees. */
+export const cleanText = (text: string): string => stripControls(text).replace(INVISIBLE, '');

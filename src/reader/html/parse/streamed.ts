@@ -1,0 +1,48 @@
+import type { Node } from './tree.js';
+
+// React streams late parts as `<div hidden id="S:1">` at the end of the page. A script then moves each to its
+// `<template id="B:1">` or `<template id="P:1">`.
+const SEGMENT_ID = /^(.{0,40})S:([\da-f]+)$/;
+
+/** Puts streamed parts where a browser would, and returns the nodes in their new order. */
+export function placeStreamedParts(nodes: Node[]): Node[] {
+  const parts = new Map<Node, Node>();
+  let slots: Map<string, Node> | undefined;
+  for (const node of nodes) {
+    const match = node.id.includes('S:') && node.attribute('hidden') !== undefined && SEGMENT_ID.exec(node.id);
+    if (!match) continue;
+    node.attributes = undefined;
+    slots ??= new Map(nodes.filter(({ tag }) => tag.name === 'template').map((slot) => [slot.id, slot]));
+    const slot = slots.get(`${match[1]}B:${match[2]}`) ?? slots.get(`${match[1]}P:${match[2]}`);
+    if (slot && slot.end <= node.index && !parts.has(slot)) parts.set(slot, node);
+  }
+  return parts.size === 0 ? nodes : reorder(nodes, parts);
+}
+
+function reorder(nodes: Node[], parts: Map<Node, Node>): Node[] {
+  const moved = new Set(parts.values());
+  const ordered: Node[] = [];
+  const ranges = [{ next: 0, end: nodes.length }];
+  for (let range = ranges.at(-1); range; range = ranges.at(-1)) {
+    if (range.next >= range.end) {
+      ranges.pop();
+      continue;
+    }
+    const node = nodes[range.next] as Node;
+    range.next = moved.has(node) ? node.end : node.index + 1;
+    if (moved.has(node)) continue;
+    ordered.push(node);
+    const part = parts.get(node);
+    if (!part) continue;
+    range.next = node.end;
+    part.parent = node.parent;
+    ordered.push(part);
+    ranges.push({ next: part.index + 1, end: part.end });
+  }
+  for (const [index, node] of ordered.entries()) {
+    node.index = index;
+    node.end = index + 1;
+  }
+  for (const node of ordered.toReversed()) if (node.parent) node.parent.end = Math.max(node.parent.end, node.end);
+  return ordered;
+}

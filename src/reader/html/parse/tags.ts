@@ -1,0 +1,49 @@
+import { NameTable } from './name-table.js';
+
+/** How the reader treats one kind of element. */
+export interface Tag {
+  readonly name: string;
+  /** A small number that is unique within a page. */
+  readonly id: number;
+  /** Starts a new line. */
+  readonly block: boolean;
+  /** Has no end tag. */
+  readonly empty: boolean;
+  /** Holds nothing that a visitor reads as page text. */
+  readonly opaque: boolean;
+  /** End tags inside it do not reach the elements around it. */
+  readonly scope: boolean;
+  /** 1 to 6 for a heading, otherwise 0. */
+  readonly level: number;
+}
+
+const names = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+const BLOCK = names(`address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
+  figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p plaintext pre
+  search section summary table tbody td tfoot th thead tr ul xmp`);
+const EMPTY = names('area base br col embed frame hr img input link meta param source track wbr');
+const OPAQUE = names('audio canvas datalist iframe noembed rp script select style svg template textarea title video');
+const SCOPE = names('body caption table td template th');
+const OTHER = names(`a abbr annotation b button cite code del em font head html i kbd label math noframes noscript
+  picture q rt s samp small span strike strong sub sup time tt u var`);
+
+export function createTag(name: string, id: number): Tag {
+  return {
+    name,
+    id,
+    block: BLOCK.has(name),
+    empty: EMPTY.has(name),
+    opaque: OPAQUE.has(name),
+    scope: SCOPE.has(name),
+    level: /^h[1-6]$/.test(name) ? Number(name[1]) : 0,
+  };
+}
+
+const KNOWN = [...new Set(['#text', ...BLOCK, ...EMPTY, ...OPAQUE, ...OTHER])].map(createTag);
+
+export const KNOWN_TAG_COUNT = KNOWN.length;
+export const KNOWN_TAGS = new NameTable(KNOWN);
+export const TEXT = KNOWN[0] as Tag;
+
+export const tagNamed = (name: string): Tag => KNOWN_TAGS.find(name, 0, name.length) as Tag;

@@ -1,0 +1,120 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { type Tag, TEXT } from './tags.js';
+
+/** The attributes that the tree keeps, besides `class` and `id`. */
+export const ATTRIBUTES = [
+  'alt',
+  'alttext',
+  'aria-controls',
+  'aria-hidden',
+  'aria-label',
+  'aria-labelledby',
+  'checked',
+  'close',
+  'colspan',
+  'content',
+  'data-lang',
+  'data-language',
+  'data-lazy-src',
+  'data-original',
+  'data-src',
+  'data-testid',
+  'display',
+  'encoding',
+  'height',
+  'hidden',
+  'href',
+  'http-equiv',
+  'itemprop',
+  'lang',
+  'language',
+  'name',
+  'open',
+  'property',
+  'role',
+  'rowspan',
+  'shadowrootmode',
+  'src',
+  'start',
+  'style',
+  'type',
+  'value',
+  'width',
+] as const;
+
+export type AttributeName = (typeof ATTRIBUTES)[number];
+
+export interface Attribute {
+  readonly name: AttributeName;
+  readonly source: string;
+  readonly next: Attribute | undefined;
+}
+
+/**
+ * An element or a run of text. A page is one array of nodes in document order, in which a node's descendants are
+ * those from `index + 1` up to `end`. So every walk is a loop, however deep the page is.
+ */
+export class Node {
+  readonly tag: Tag;
+  parent: Node | undefined;
+  index = -1;
+  end = -1;
+  /** A text node's text, or the source inside a script, style or title. */
+  text = '';
+  className = '';
+  id = '';
+  attributes: Attribute | undefined = undefined;
+  hidden = false;
+  /** How many characters of visible text it holds, white space apart. */
+  size = 0;
+
+  constructor(tag: Tag, parent: Node | undefined) {
+    this.tag = tag;
+    this.parent = parent;
+  }
+
+  attribute(name: AttributeName): string | undefined {
+    for (let attribute = this.attributes; attribute; attribute = attribute.next) {
+      if (attribute.name === name) return decodeAttribute(attribute.source);
+    }
+    return undefined;
+  }
+}
+
+export const decodeAttribute = (source: string): string =>
+  source.includes('&') ? decodeHTMLAttribute(source) : source;
+
+export interface Tree {
+  /** The first is the root. */
+  nodes: Node[];
+  /** The `title`, `base`, `meta`, `script`, `style` and frame elements, wherever they stood. */
+  resources: Node[];
+}
+
+/** Calls `visit` on each visible descendant in order. Returning `false` skips what is inside that one. */
+export function walk(nodes: Node[], root: Node, visit: (node: Node) => unknown): void {
+  for (let index = root.index + 1; index < root.end; ) {
+    const node = nodes[index] as Node;
+    index = node.hidden || visit(node) === false ? node.end : index + 1;
+  }
+}
+
+export function childrenOf(nodes: Node[], parent: Node): Node[] {
+  const children: Node[] = [];
+  walk(nodes, parent, (node) => {
+    children.push(node);
+    return false;
+  });
+  return children;
+}
+
+/** The visible text inside `root`, with its white space as written. */
+export function textOf(nodes: Node[], root: Node): string {
+  let text = root.tag === TEXT ? root.text : '';
+  walk(nodes, root, (node) => {
+    if (node.tag === TEXT) text += node.text;
+  });
+  return text;
+}
+
+export const contains = (outer: Node, inner: Node): boolean => outer.index <= inner.index && inner.index < outer.end;

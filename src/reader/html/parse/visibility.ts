@@ -1,0 +1,111 @@
+import { TEXT } from './tags.js';
+import { type Node, type Tree, textOf } from './tree.js';
+
+const COLLAPSED_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))/i;
+const OFF_SCREEN_STYLE = /(?:^|[;\s])(?:left|top|text-indent|margin-left)\s*:\s*-(?:\d{4}|999)/i;
+// Containers set these to close gaps or to fade in, so they hide only an element's own text.
+const NO_INK_STYLE = /(?:^|[;\s])(?:font-size\s*:\s*0(?:px|pt|r?em|%)?|opacity\s*:\s*0)\s*(?:;|!|$)/i;
+const ANIMATED_STYLE = /transform|transition|animation|will-change/i;
+
+const NOTABLE_CLASS = /hid|none|sr-|reader|link|anchor|copy|clipboard|edit|icons|symbols|katex-|MathJax|invisible/;
+const COLLAPSED_CLASS = /(?:^|\s)(?:hidden|d-none|is-hidden|invisible)(?:\s|$)/;
+const SHOWN_AT_SOME_WIDTH = /:(?:block|flex|grid|inline|table|visible|contents)|\bd-(?:sm|md|lg|xl|xxl)-(?!none)/;
+// Screen-reader labels, heading permalinks, copy buttons, icon ligatures and the drawn twins of formulas.
+const NEVER_TEXT_CLASS = new RegExp(
+  `(?:^|\\s)(?:${[
+    'sr-only|visually-?hidden|screen-reader-text|screen-reader-only|element-invisible',
+    'headerlink|hash-link|mw-editsection|mw-cite-backlink',
+    'copy-?(?:button|btn|code|code-button|to-clipboard)|code-copy|clipboard-button',
+    'material-icons(?:-\\w+)?|material-symbols-\\w+',
+    'katex-html|MathJax_Preview',
+  ].join('|')})(?:\\s|$)`,
+);
+const PANEL_CLASS =
+  /accordion|collaps|faq|answer|spoiler|toggle|tab-?_?(?:pane|content|item|body)|tabs?_{1,2}(?:pane|content)/i;
+
+/** Below this much visible text, a page may be a placeholder for what it hides. */
+const PLACEHOLDER_SIZE = 300;
+
+/** Sets `hidden` on what a visitor would never get to see, and `size` on every element. */
+export function markHidden({ nodes }: Tree): void {
+  const controlled = new Set<string>();
+  const collapsed: Node[] = [];
+  const noscripts: Node[] = [];
+  for (const node of nodes) {
+    if (node.tag === TEXT) continue;
+    const control = node.attribute('aria-controls');
+    if (control) controlled.add(control);
+    if (node.tag.name === 'noscript' || node.tag.name === 'noframes') noscripts.push(node);
+    else if (node.attributes || node.className) {
+      const state = stateOf(nodes, node);
+      if (state === 'collapsed') collapsed.push(node);
+      else node.hidden = state === 'never';
+    }
+  }
+  for (const node of collapsed) node.hidden = !opensOnClick(node, controlled) && !wrapsFormula(nodes, node);
+  for (const node of noscripts) node.hidden = true;
+  measure(nodes);
+
+  const visible = (nodes[0] as Node).size;
+  const revealed = [
+    ...noscripts.filter((node) => node.size > Math.max(PLACEHOLDER_SIZE, visible)),
+    ...(visible < PLACEHOLDER_SIZE ? cloakedPage(nodes, collapsed) : []),
+  ];
+  for (const node of revealed) node.hidden = false;
+  if (revealed.length > 0) measure(nodes);
+}
+
+function stateOf(nodes: Node[], node: Node): 'shown' | 'collapsed' | 'never' {
+  const { className } = node;
+  if (className && NOTABLE_CLASS.test(className)) {
+    if (NEVER_TEXT_CLASS.test(className) && node.tag.level !== 1 && !wrapsFormula(nodes, node)) return 'never';
+    if (COLLAPSED_CLASS.test(className) && !SHOWN_AT_SOME_WIDTH.test(className)) return 'collapsed';
+  }
+  const hidden = node.attribute('hidden');
+  if (hidden !== undefined && hidden !== 'until-found') return 'collapsed';
+  const style = node.attribute('style');
+  if (style) {
+    if (COLLAPSED_STYLE.test(style)) return 'collapsed';
+    if (OFF_SCREEN_STYLE.test(style)) return 'never';
+    if (node.end === node.index + 2 && NO_INK_STYLE.test(style) && !ANIMATED_STYLE.test(style)) {
+      return nodes[node.index + 1]?.tag === TEXT ? 'never' : 'shown';
+    }
+  }
+  return isCopyButton(nodes, node) ? 'never' : 'shown';
+}
+
+function isCopyButton(nodes: Node[], node: Node): boolean {
+  if (node.tag.name !== 'button' || node.end - node.index > 12) return false;
+  return /^\s*(?:copy|copied)\b/i.test(node.attribute('aria-label') ?? textOf(nodes, node));
+}
+
+/** A tab or an accordion's panel. */
+function opensOnClick(node: Node, controlled: Set<string>): boolean {
+  const role = node.attribute('role');
+  if (role === 'tabpanel') return true;
+  if (role === 'dialog' || role === 'menu' || role === 'listbox' || node.tag.name === 'p') return false;
+  return controlled.has(node.id) || PANEL_CLASS.test(node.className);
+}
+
+/** Pages that draw a formula keep its MathML out of sight, beside the drawing. */
+function wrapsFormula(nodes: Node[], node: Node): boolean {
+  const first = nodes[node.index + (nodes[node.index + 1]?.tag === TEXT ? 2 : 1)];
+  return first?.tag.name === 'math' && first.parent === node && first.end >= node.end - 1;
+}
+
+/** Some pages hide their whole body until a script has run. The headline or the main landmark gives them away. */
+function cloakedPage(nodes: Node[], collapsed: Node[]): Node[] {
+  const landmark = nodes.find(({ tag }) => tag.name === 'main' || tag.level === 1);
+  if (!landmark) return [];
+  return collapsed.filter(
+    (node) => node.size > PLACEHOLDER_SIZE && node.index <= landmark.index && landmark.index < node.end,
+  );
+}
+
+function measure(nodes: Node[]): void {
+  for (const node of nodes) if (node.tag !== TEXT) node.size = 0;
+  for (let index = nodes.length - 1; index > 0; index--) {
+    const node = nodes[index] as Node;
+    if (!node.hidden) (node.parent as Node).size += node.size;
+  }
+}

@@ -1,0 +1,133 @@
+import type { Heading, PageDocument } from '../../document.js';
+import type { Block, Nesting } from '../blocks/block.js';
+import { enforceLimit, MAX_OUTPUT_CHARACTERS } from '../limits.js';
+import { type Node, walk } from '../parse/tree.js';
+import { renderCode } from './code.js';
+import { escapeLineStarts } from './escape.js';
+import { renderInline } from './inline.js';
+import type { Rendering } from './rendering.js';
+import { renderTable } from './table.js';
+
+interface Placed {
+  block: Block;
+  offset: number;
+}
+
+/** Writes blocks out in order, inside their lists and quotes. */
+export function renderBlocks(
+  rendering: Rendering,
+  blocks: Block[],
+): Pick<PageDocument, 'content' | 'headings' | 'anchors'> {
+  const headings: Heading[] = [];
+  const placed: Placed[] = [];
+  const started = new Set<Nesting>();
+  const linked = new Set<Node>();
+  let content = '';
+  let previous: Block | undefined;
+  for (const block of blocks) {
+    // A link around several blocks, as on a card, is given once.
+    const link = block.link && block.size > 0 && !linked.has(block.link) ? block.link : undefined;
+    let body = renderBody(rendering, block, link);
+    if (body === '') continue;
+    if (link) linked.add(link);
+    const defines = previous !== undefined && definesTerm(previous, block);
+    if (defines && rendering.markdown) body = `: ${body}`;
+    if (previous) content += defines ? '\n' : separator(rendering, previous, block, started);
+    const offset = content.length;
+    placed.push({ block, offset });
+    if (block.kind === 'heading') {
+      const text = renderInline(rendering, block.start + 1, block.end, { textOnly: true }).replaceAll('\n', ' ');
+      headings.push({ level: block.owner.tag.level, text, offset });
+    }
+    content += block.nesting ? indent(rendering, body, block.nesting, started) : body;
+    enforceLimit(content.length, MAX_OUTPUT_CHARACTERS, 'characters of text');
+    previous = block;
+  }
+  return { content, headings, anchors: anchorsOf(rendering.nodes, placed) };
+}
+
+function renderBody(rendering: Rendering, block: Block, link: Node | undefined): string {
+  const { markdown } = rendering;
+  switch (block.kind) {
+    case 'code':
+      return renderCode(rendering, block.owner);
+    case 'table':
+      return renderTable(rendering, block.owner);
+    case 'rule':
+      return markdown && !block.nesting ? '---' : '';
+    case 'heading': {
+      const text = renderInline(rendering, block.start + 1, block.end, { link, plain: true }).replaceAll('\n', ' ');
+      return markdown && text ? `${'#'.repeat(block.owner.tag.level)} ${text.replace(/(?<=^| )#+$/, '\\$&')}` : text;
+    }
+    default: {
+      const { name } = block.owner.tag;
+      const text = renderInline(rendering, block.start, block.end, { link, bold: name === 'dt' || name === 'summary' });
+      return markdown ? escapeLineStarts(text) : text;
+    }
+  }
+}
+
+function definesTerm(term: Block, block: Block): boolean {
+  if (term.owner.tag.name !== 'dt' || block.kind !== 'paragraph' || term.nesting !== block.nesting) return false;
+  return block.owner.tag.name === 'dd' || block.owner.parent?.tag.name === 'dd';
+}
+
+function levelsOf(nesting: Nesting | undefined): Nesting[] {
+  const levels: Nesting[] = [];
+  for (let level = nesting; level; level = level.outer) levels.unshift(level);
+  return levels;
+}
+
+function continuation({ markdown }: Rendering, level: Nesting): string {
+  if (level.list) return ' '.repeat(level.marker.length);
+  return markdown ? level.marker : '';
+}
+
+/** Items of one list follow each other directly. Everything else has a blank line between. */
+function separator(rendering: Rendering, previous: Block, block: Block, started: Set<Nesting>): string {
+  if (!block.nesting || !previous.nesting) return '\n\n';
+  const levels = levelsOf(block.nesting);
+  const before = levelsOf(previous.nesting);
+  const shared = levels.filter((level, depth) => level === before[depth]);
+  const next = levels[shared.length];
+  if (next?.list && !started.has(next) && previous.kind !== 'table') {
+    const sibling = before[shared.length]?.list === next.list;
+    // In CommonMark, a list can interrupt a paragraph only with a bullet or the number 1.
+    const sublist = shared.at(-1)?.list !== undefined && (next.marker === '- ' || next.marker === '1. ');
+    if (sibling || sublist) return '\n';
+  }
+  return `\n${shared
+    .map((level) => continuation(rendering, level))
+    .join('')
+    .trimEnd()}\n`;
+}
+
+function indent(rendering: Rendering, body: string, nesting: Nesting, started: Set<Nesting>): string {
+  let first = '';
+  let rest = '';
+  for (const level of levelsOf(nesting)) {
+    const prefix = continuation(rendering, level);
+    first += level.list && !started.has(level) ? level.marker : prefix;
+    rest += prefix;
+    started.add(level);
+  }
+  if (!body.includes('\n')) return first + body;
+  const lines = body.split('\n');
+  rendering.spend(lines.length * rest.length);
+  const blank = rest.trimEnd();
+  return lines.map((line, index) => (line === '' ? blank : (index === 0 ? first : rest) + line)).join('\n');
+}
+
+/** An id points at the block that holds it, or at the first block inside it. An empty element points at the next. */
+function anchorsOf(nodes: Node[], placed: Placed[]): [string, number][] {
+  const anchors = new Map<string, number>();
+  let next = 0;
+  walk(nodes, nodes[0] as Node, (node) => {
+    const id = node.id || (node.tag.name === 'a' && node.attribute('name'));
+    if (!id || anchors.has(id)) return;
+    while ((placed[next]?.block.end ?? nodes.length) <= node.index) next++;
+    const target = placed[next];
+    if (target && (node.size === 0 || target.block.start < node.end)) anchors.set(id, target.offset);
+  });
+  return [...anchors];
+}

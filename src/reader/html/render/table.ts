@@ -1,0 +1,100 @@
+import { isHeaderCell, partsOf } from '../blocks/data-tables.js';
+import type { Node } from '../parse/tree.js';
+import { escapeLineStarts } from './escape.js';
+import { renderInline } from './inline.js';
+import type { Rendering } from './rendering.js';
+
+/** The widest span that browsers honour. */
+const MAX_COLSPAN = 1000;
+/** A cell that spans rows is repeated in each, so that a row stands alone, unless it is longer than this. */
+const LONGEST_REPEAT = 200;
+
+/** A data table as a pipe table, or in plain text as tab-separated rows. */
+export function renderTable(rendering: Rendering, table: Node): string {
+  const { captions, rows } = partsOf(rendering.nodes, table);
+  const headerRows = countHeaderRows(rows);
+  const grid = layOut(rendering, rows, headerRows);
+  const header = mergeHeader(grid.slice(0, headerRows));
+  const body = grid.slice(headerRows).filter((row) => row.some(Boolean));
+  const columns = usedColumns([header, ...body]);
+  rendering.spend(columns.length * (body.length + 2) * 3);
+
+  const cellsOf = (row: string[]): string[] => columns.map((column) => row[column] ?? '');
+  const lines = rendering.markdown
+    ? [cellsOf(header), columns.map(() => '---'), ...body.map(cellsOf)].map((cells) => `| ${cells.join(' | ')} |`)
+    : (header.some(Boolean) ? [header, ...body] : body).map((row) => cellsOf(row).join('\t'));
+  const titles = captions.map((caption) => renderInline(rendering, caption.index + 1, caption.end));
+  const parts = [
+    ...(rendering.markdown ? titles.map(escapeLineStarts) : titles),
+    columns.length > 0 ? lines.join('\n') : '',
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** The first row is the header, as Markdown needs one, unless the table has its headers down the side. */
+function countHeaderRows(rows: Node[][]): number {
+  const isHeaderRow = (row: Node[]): boolean =>
+    row.length > 0 &&
+    row.every((cell) => isHeaderCell(cell) || cell.size === 0 || cell.parent?.parent?.tag.name === 'thead');
+  const [first = [], second = []] = rows;
+  if (!isHeaderRow(first)) return first[0] && isHeaderCell(first[0]) ? 0 : 1;
+  const grouped = first.length > 1 && first.some((cell) => spanOf(cell, 'colspan') > 1);
+  return grouped && rows.length > 2 && isHeaderRow(second) ? 2 : 1;
+}
+
+function spanOf(cell: Node, direction: 'colspan' | 'rowspan'): number {
+  const span = Number.parseInt(cell.attribute(direction) ?? '1', 10);
+  if (span === 0 && direction === 'rowspan') return Number.POSITIVE_INFINITY;
+  return Math.max(span || 1, 1);
+}
+
+function layOut(rendering: Rendering, rows: Node[][], headerRows: number): string[][] {
+  const grid: string[][] = rows.map(() => []);
+  for (const [top, cells] of rows.entries()) {
+    let left = 0;
+    for (const cell of cells) {
+      while (grid[top]?.[left] !== undefined) left++;
+      const text = renderCell(rendering, cell, top < headerRows);
+      const width = Math.min(spanOf(cell, 'colspan'), MAX_COLSPAN);
+      const height = Math.min(spanOf(cell, 'rowspan'), (top < headerRows ? headerRows : rows.length) - top);
+      const repeat = text.length <= LONGEST_REPEAT ? text : '';
+      // A group's name belongs over each of its columns.
+      const filler = top === 0 && headerRows > 1 ? repeat : '';
+      rendering.spend((width * height - 1) * (4 + filler.length) + (height - 1) * (repeat.length + left));
+      for (let down = 0; down < height; down++) {
+        const row = grid[top + down] as string[];
+        row[left] = down === 0 ? text : repeat;
+        for (let across = 1; across < width; across++) row[left + across] = filler;
+      }
+      left += width;
+    }
+  }
+  return grid;
+}
+
+function renderCell(rendering: Rendering, cell: Node, plain: boolean): string {
+  const text = renderInline(rendering, cell.index + 1, cell.end, { plain }) || iconLabel(rendering, cell);
+  return rendering.markdown ? text.replaceAll('|', '\\|').replaceAll('\n', '<br>') : text.replaceAll('\n', ' ');
+}
+
+/** Comparison tables say yes and no with icons. */
+function iconLabel({ nodes }: Rendering, cell: Node): string {
+  for (const node of nodes.slice(cell.index + 1, cell.end)) {
+    const label = node.hidden ? undefined : node.attribute('aria-label');
+    if (label && /^[\p{L} ]{1,30}$/u.test(label)) return label;
+  }
+  return '';
+}
+
+function mergeHeader([first = [], second]: string[][]): string[] {
+  if (!second) return first;
+  return Array.from({ length: Math.max(first.length, second.length) }, (_, column) =>
+    [...new Set([first[column], second[column]])].filter(Boolean).join(' '),
+  );
+}
+
+function usedColumns(rows: string[][]): number[] {
+  const used = new Set<number>();
+  for (const row of rows) for (let column = 0; column < row.length; column++) if (row[column]) used.add(column);
+  return [...used].sort((left, right) => left - right);
+}
