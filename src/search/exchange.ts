@@ -1,0 +1,52 @@
+import { parseJson } from '../core/json.js';
+import { SEARCH_REPLY_BYTES } from '../core/limits.js';
+import { VERSION } from '../core/version.js';
+import type { HttpClient } from '../net/http-client.js';
+import { capBytes, type HttpResponse, readText } from '../net/response.js';
+import type { BackendQuery, BackendReply, BackendRequest } from './backend.js';
+import { isSuccess } from './failure.js';
+import { readRpcAnswer } from './mcp.js';
+import type { Route } from './settings.js';
+
+const MOST_REDIRECTS = 3;
+
+/** Where a redirect may be followed to. The query and the key stay with the origin that the operator chose. */
+function redirectTarget({ status, headers }: HttpResponse, from: URL, isPost: boolean): URL | undefined {
+  const keepsRequest = [307, 308, ...(isPost ? [] : [301, 302, 303])].includes(status);
+  if (!keepsRequest || !headers.location || !URL.canParse(headers.location, from.href)) return undefined;
+  const target = new URL(headers.location, from);
+  if (target.origin !== from.origin) return undefined;
+  return Object.assign(target, { username: from.username, password: from.password });
+}
+
+async function send(http: HttpClient, request: BackendRequest, signal: AbortSignal): Promise<HttpResponse> {
+  const body = JSON.stringify(request.json) as string | undefined;
+  const headers: Record<string, string> = { accept: 'application/json', 'user-agent': `webreach/${VERSION}` };
+  if (body) headers['content-type'] = 'application/json';
+  for (const [name, value] of Object.entries(request.headers ?? {})) if (value) headers[name] = value;
+
+  let url = request.url;
+  for (let redirects = 0; ; redirects++) {
+    const response = await http.request({ url, method: body ? 'POST' : 'GET', headers, body, signal });
+    const target = redirects < MOST_REDIRECTS && redirectTarget(response, url, body !== undefined);
+    if (!target) return response;
+    response.discard();
+    url = target;
+  }
+}
+
+/** Sends one query to one backend, and gives its reply whatever the status. */
+export async function exchange(
+  http: HttpClient,
+  { backend, endpoint, key }: Route,
+  query: BackendQuery,
+  signal: AbortSignal,
+): Promise<BackendReply> {
+  const response = await send(http, backend.request(query, { url: new URL(endpoint), key: key?.value }), signal);
+  const { status, headers } = response;
+  const body = backend.mcp
+    ? readRpcAnswer(capBytes(response.body, SEARCH_REPLY_BYTES))
+    : readText(response, SEARCH_REPLY_BYTES).then(parseJson);
+  // An error's status says more than the fact that its page was huge or cut short.
+  return { status, headers, body: await (isSuccess(status) ? body : body.catch(() => undefined)) };
+}

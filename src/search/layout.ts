@@ -1,0 +1,42 @@
+// The layout is Crystal Code's, byte for byte, so that prompts written against its web tools keep working.
+import type { SearchHit, SearchResult } from './types.js';
+
+const NO_RESULTS = 'No search results found. Please try a different query.';
+
+/** Indents a page's own `Title:` and `URL:` lines, so that it cannot pose as a further result. */
+function defuse(highlight: string): string {
+  return highlight.replace(/^(?=Title:|URL:)/gm, ' ');
+}
+
+function formatHit(hit: SearchHit, fromExa: boolean): string {
+  const lines = [
+    `Title: ${hit.title || 'N/A'}`,
+    `URL: ${hit.url}`,
+    `Published: ${hit.published ?? 'N/A'}`,
+    fromExa && `Author: ${hit.author ?? 'N/A'}`,
+    hit.site && `Site: ${hit.site}`,
+    hit.updated && `Updated: ${hit.updated}`,
+    hit.highlights.length > 0 && `Highlights:\n${hit.highlights.map(defuse).join('\n\n')}`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+/** The results as `Title:`, `URL:`, `Published:` and `Highlights:` blocks, or the text for none. */
+export function formatSearchResult({ backend, results, warnings = [] }: SearchResult): string {
+  // Exa writes such blocks itself, with an author and a wider separator, and they come out as they came in.
+  const fromExa = backend === 'exa';
+  const blocks = results.length > 0 ? results.map((hit) => formatHit(hit, fromExa)) : [NO_RESULTS];
+  if (warnings.length > 0) blocks.unshift(['Warnings:', ...warnings.map((warning) => `- ${warning}`)].join('\n'));
+  return blocks.join(fromExa ? '\n\n---\n\n' : '\n---\n');
+}
+
+/** One line each: who answered if that was not the first choice, why the others did not, and the notes. */
+export function formatSearchRemarks({ backend, attempts, notes }: SearchResult): string[] {
+  // A backend that answered when it was asked again leaves nothing for the reader to act on.
+  const failed = attempts.filter((attempt) => attempt.backend !== backend);
+  return [
+    ...(failed.length > 0 ? [`Answered by ${backend}.`] : []),
+    ...failed.map((attempt) => `${attempt.backend} did not answer. ${attempt.error}`),
+    ...notes,
+  ];
+}

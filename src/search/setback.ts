@@ -1,0 +1,71 @@
+import { type ErrorCode, WebreachError } from '../core/errors.js';
+import { oneLine, redact, stripControls } from '../core/text.js';
+import { parseRetryAfter } from '../net/response.js';
+import type { BackendReply } from './backend.js';
+import { type BackendFailure, type FailureKind, isSuccess } from './failure.js';
+import { endpointVariable, type Route, secretsOf } from './settings.js';
+
+const DETAIL_CHARACTERS = 300;
+// Crystal Code's users know a transport failure by these words.
+const NETWORK_FAILED = 'Network request failed or timed out.';
+
+/** A failed attempt, in words for the user. Its `kind` decides about rests and retries. */
+export interface Setback {
+  kind: FailureKind | 'stalled';
+  error: WebreachError;
+}
+
+const CODES: Record<FailureKind, ErrorCode> = {
+  throttled: 'rate_limited',
+  quota: 'rate_limited',
+  key: 'unauthorized',
+  outage: 'search_failed',
+  refused: 'search_failed',
+  unreadable: 'bad_response',
+};
+
+function causeOf({ kind, details }: BackendFailure, route: Route): string | undefined {
+  if (kind === 'throttled') return 'Its rate limit was reached.';
+  if (kind === 'quota') return 'The account is out of quota or credit.';
+  if (kind === 'key') return route.key ? 'The key was refused.' : 'It wants credentials.';
+  if (kind === 'unreadable') return 'The reply was not a search result; it may be a bot check or a sign-in page.';
+  // Redacted before it is cut, or half a key could stay.
+  const detail = oneLine(redact(stripControls(details.detail ?? ''), secretsOf(route)), DETAIL_CHARACTERS);
+  return detail ? `The search provider returned an error: ${detail}` : undefined;
+}
+
+function adviceFor(kind: FailureKind, status: number, { name, backend, key }: Route): string | undefined {
+  const endpoint = endpointVariable(name);
+  if (status >= 300 && status < 400) return `Its redirect was not followed: set ${endpoint} to the final address.`;
+  if (kind === 'unreadable' || status === 404 || status === 405) return `Check ${endpoint} and any proxy.`;
+  if (key) {
+    if (kind === 'quota') return `Add credit, or change the key (${key.name}).`;
+    return kind === 'key' || status === 403 ? `Check the key (${key.name}).` : undefined;
+  }
+  const keyWouldHelp = kind === 'throttled' || kind === 'quota' || kind === 'key' || status === 403;
+  return keyWouldHelp && backend.key ? `Set ${backend.key.variable} to leave the free tier.` : undefined;
+}
+
+/** Words a reply that the backend classed as a failure. */
+export function replySetback(route: Route, { status, headers }: BackendReply, failure: BackendFailure): Setback {
+  const { kind, details } = failure;
+  const sentences = [
+    `${route.backend.label} search failed${isSuccess(status) ? '' : ` with HTTP status ${status}`}.`,
+    causeOf(failure, route),
+    details.advice ?? adviceFor(kind, status, route),
+  ];
+  const error = new WebreachError(CODES[kind], sentences.filter(Boolean).join(' '), {
+    status: isSuccess(status) ? undefined : status,
+    retryAfterMs: parseRetryAfter(headers['retry-after']) ?? details.retryAfterMs,
+  });
+  return { kind, error };
+}
+
+/** Words an attempt that got no whole reply. */
+export function transportSetback(route: Route, { code, message }: WebreachError): Setback {
+  const cause = code === 'network' || code === 'timeout' ? `${NETWORK_FAILED} ${message}` : message;
+  const error = new WebreachError(code, `${route.backend.label} search failed. ${cause}`);
+  if (code === 'timeout') return { kind: 'stalled', error };
+  // A dropped connection is worth another try. No network, a closed port or a bad certificate stays as it is.
+  return { kind: /closed before/.test(message) ? 'outage' : 'refused', error };
+}

@@ -1,0 +1,172 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { checkKey, findVariable, parseEndpoint, readVariable, splitList } from '../core/env.js';
+import { messageOf, WebreachError } from '../core/errors.js';
+import { resolveEnv } from '../core/settings.js';
+import { oneLine } from '../core/text.js';
+import type { Backend } from './backend.js';
+import { BACKEND_NAMES, BACKENDS, type BackendName } from './registry.js';
+import type { SearchOptions } from './types.js';
+
+const DEFAULT_BACKENDS: readonly BackendName[] = ['parallel', 'exa'];
+const OPENCLI_PROVIDER = 'OPENCLI_SEARCH_PROVIDER';
+
+/** A value, and the option or variable that gave it. */
+interface Setting {
+  name: string;
+  value: string;
+}
+
+/** A backend with its settings. */
+export interface Route {
+  name: BackendName;
+  backend: Backend;
+  /** May hold a password or a key: show only its host. */
+  endpoint: URL;
+  key?: Setting;
+}
+
+function option(name: string, value: string | undefined): Setting | undefined {
+  return findVariable({ [name]: value }, name);
+}
+
+function orderSetting(options: SearchOptions): Setting {
+  const { backends, defaultBackends = DEFAULT_BACKENDS } = options;
+  // An empty list names no backend, so it must not bring the default ones back.
+  const join = (names: readonly string[]): string => names.join(',') || 'off';
+  return (
+    option('the backends option', typeof backends === 'string' ? backends : backends && join(backends)) ??
+    findVariable(resolveEnv(options), 'WEBREACH_SEARCH', 'CRYSTAL_WEBSEARCH_PROVIDER', OPENCLI_PROVIDER) ?? {
+      name: 'the default',
+      value: join(defaultBackends),
+    }
+  );
+}
+
+export function isSearchOff(options: SearchOptions): boolean {
+  return orderSetting(options).value.toLowerCase() === 'off';
+}
+
+function resolveOrder(options: SearchOptions): BackendName[] {
+  if (isSearchOff(options)) return [];
+  const { name, value } = orderSetting(options);
+  const words = splitList(value.toLowerCase());
+  const unknown = words.length === 0 ? value : words.find((word) => !Object.hasOwn(BACKENDS, word));
+  if (unknown === undefined) return [...new Set(words as BackendName[])];
+  // A longer word may be a key that was put in the wrong variable.
+  const shown = unknown.length <= 16 ? `"${oneLine(unknown)}"` : 'a word';
+  throw new WebreachError(
+    'invalid_config',
+    `Search cannot start: ${name} holds ${shown}, which is not a backend. List some of ${BACKEND_NAMES.join(', ')}; or give off alone.`,
+  );
+}
+
+function keySetting(name: BackendName, options: SearchOptions): Setting | undefined {
+  const { key } = BACKENDS[name];
+  if (!key) return undefined;
+  const env = resolveEnv(options);
+  const variables = [key.variable];
+  // OpenCLI's key belongs to the one backend that OpenCLI names, and must reach no other.
+  if (readVariable(env, OPENCLI_PROVIDER)?.toLowerCase() === name) {
+    variables[orderSetting(options).name === OPENCLI_PROVIDER ? 'unshift' : 'push']('OPENCLI_SEARCH_API_KEY');
+  }
+  return option(`The keys.${name} option`, options.keys?.[name]) ?? findVariable(env, ...variables);
+}
+
+export function endpointVariable(name: BackendName): string {
+  return `WEBREACH_${name.toUpperCase()}_URL`;
+}
+
+function resolveEndpoint(name: BackendName, options: SearchOptions): URL {
+  const { label, endpoint, crystalVariable } = BACKENDS[name];
+  const setting =
+    option(`The endpoints.${name} option`, options.endpoints?.[name]) ??
+    findVariable(resolveEnv(options), endpointVariable(name), ...(crystalVariable ? [crystalVariable] : []));
+  if (setting) return parseEndpoint(setting.value, setting.name);
+  if (endpoint) return new URL(endpoint);
+  throw new WebreachError(
+    'invalid_config',
+    `Environment variable ${endpointVariable(name)} is required for ${label} search. Set it to your instance's base URL.`,
+  );
+}
+
+function resolveRoute(name: BackendName, options: SearchOptions): Route {
+  const backend = BACKENDS[name];
+  const key = keySetting(name, options);
+  if (key) checkKey(key.value, key.name);
+  else if (backend.key?.required) {
+    const message = `Environment variable ${backend.key.variable} is required for ${backend.label} search.`;
+    throw new WebreachError('missing_key', message);
+  }
+  return { name, backend, endpoint: resolveEndpoint(name, options), key };
+}
+
+/** The chosen backends in order. A fault in any one's settings throws, so that it shows before it is needed. */
+export function resolveRoutes(options: SearchOptions): Route[] {
+  const order = resolveOrder(options);
+  if (order.length > 0) return order.map((name) => resolveRoute(name, options));
+  throw new WebreachError(
+    'search_off',
+    `Web search is off, by ${orderSetting(options).name}. To turn it on, name a backend, as in WEBREACH_SEARCH=parallel,exa.`,
+  );
+}
+
+export interface BackendDescription {
+  name: BackendName;
+  label: string;
+  /** Whether it is in the order. A problem with one that is fails every search. */
+  used: boolean;
+  /** Who would receive its queries. */
+  host?: string;
+  endpointVariable: string;
+  /** The variable that gave the key, or else the one to set. SearXNG has none. */
+  keyVariable?: string;
+  keyRequired: boolean;
+  keySet: boolean;
+  /** What stops it from being used, with the fix. */
+  problem?: string;
+}
+
+export interface SearchDescription {
+  /** Empty if search is off, or if `problem` is set. */
+  order: BackendName[];
+  /** A variable's name, `the backends option` or `the default`. */
+  source: string;
+  /** What is wrong with the order, with the fix. */
+  problem?: string;
+  backends: BackendDescription[];
+}
+
+function outcomeOf<T>(work: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: work() };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+/** The search settings as they stand. It sends nothing, never throws, and holds no key. */
+export function describeBackends(options: SearchOptions = {}): SearchDescription {
+  const { value: order = [], problem } = outcomeOf(() => resolveOrder(options));
+  const backends = BACKEND_NAMES.map((name): BackendDescription => {
+    const backend = BACKENDS[name];
+    const key = keySetting(name, options);
+    return {
+      name,
+      label: backend.label,
+      used: order.includes(name),
+      host: outcomeOf(() => resolveEndpoint(name, options)).value?.host,
+      endpointVariable: endpointVariable(name),
+      keyVariable: key?.name ?? backend.key?.variable,
+      keyRequired: backend.key?.required ?? false,
+      keySet: key !== undefined,
+      problem: outcomeOf(() => resolveRoute(name, options)).problem,
+    };
+  });
+  return { order, source: orderSetting(options).name, problem, backends };
+}
+
+/** What must never be shown: the key, and any password or key inside the endpoint. */
+export function secretsOf({ key, endpoint }: Route): string[] {
+  const parameters = [...endpoint.searchParams].filter(([name]) => /key|token|secret|auth|pass/i.test(name));
+  return [key?.value ?? '', percentDecode(endpoint.password), ...parameters.map(([, value]) => value)].filter(Boolean);
+}

@@ -1,0 +1,77 @@
+import type { CommonOptions } from '../core/settings.js';
+import type { BackendName } from './registry.js';
+
+export type { BackendName };
+
+export type Recency = 'day' | 'week' | 'month' | 'year';
+
+/** One search, with its arguments checked and its domains normalised. */
+export interface SearchRequest {
+  query: string;
+  numResults: number;
+  /** The characters that all highlights share. */
+  contextMaxCharacters: number;
+  type?: 'auto' | 'fast' | 'deep';
+  livecrawl?: 'fallback' | 'preferred';
+  sessionId?: string;
+  modelName?: string;
+  includeDomains?: string[];
+  excludeDomains?: string[];
+  recency?: Recency;
+}
+
+/** One page that a search found. Every field but `highlights` is a single line. */
+export interface SearchHit {
+  /** Empty if the backend gave none. */
+  title: string;
+  /** Always http or https. */
+  url: string;
+  /** In the backend's own form, which may be `2026-03-01`, a full timestamp or `2 days ago`. */
+  published?: string;
+  /** Exa only. */
+  author?: string;
+  /** Bocha only: the site's name. */
+  site?: string;
+  /** Perplexity only: when the page last changed. */
+  updated?: string;
+  /** Extracts from the page. One that was cut ends in an ellipsis. */
+  highlights: string[];
+}
+
+/** A backend that was passed over or had to be asked again, and why. */
+export interface SearchAttempt {
+  backend: BackendName;
+  error: string;
+}
+
+/** A search that was answered. Empty `results` mean that nothing was found: a failure throws. */
+export interface SearchResult {
+  /** Who answered. */
+  backend: BackendName;
+  results: SearchHit[];
+  attempts: SearchAttempt[];
+  /** Where the answer differs from what was asked for, such as an argument that the backend cannot honour. */
+  notes: string[];
+  /** The backend's own warnings, if it sent any. */
+  warnings?: string[];
+}
+
+/** Where searches go. An option beats its variable. */
+export interface SearchOptions extends CommonOptions {
+  /** `WEBREACH_SEARCH`: the backends in order, or `'off'`. No other backend is contacted. */
+  backends?: string | readonly string[];
+  /** `<BACKEND>_API_KEY` */
+  keys?: Partial<Record<BackendName, string>>;
+  /** `WEBREACH_<BACKEND>_URL`: the whole endpoint, or for SearXNG the base URL. */
+  endpoints?: Partial<Record<BackendName, string>>;
+  /** The order when no option or variable names a backend. The default is Parallel, then Exa. */
+  defaultBackends?: readonly BackendName[];
+}
+
+export interface SearchCall {
+  signal?: AbortSignal;
+  /** For the whole search, failover and waits included. The default is 25 s. */
+  deadlineMs?: number;
+  /** Called before each request, for progress. */
+  onAttempt?(backend: BackendName): void;
+}
