@@ -16,6 +16,7 @@ const GOOD_SHARE = 0.5;
 /** Below this share, only little words match, unless one of them has `TELLING_TERMS` terms: about six letters. */
 const LEAST_SHARE = 0.3;
 const TELLING_TERMS = 6;
+const ENOUGH_RUNS = 4;
 
 function isOnPage({ terms }: QueryWord, occurs: (term: Term) => boolean): boolean {
   const whole = terms.findLast(({ kind }) => kind === 'word' || kind === 'number' || kind === 'joined');
@@ -28,8 +29,10 @@ function hasLikeness({ terms }: QueryWord, held: Set<number>): boolean {
   if (!terms.every((term) => term.kind !== 'number' || has(term))) return false;
   const pieces = terms.filter(({ kind }) => kind === 'opening' || kind === 'piece' || kind === 'run');
   const openings = pieces.filter(({ kind }) => kind === 'opening');
-  const needed = openings.length > 0 && openings.every(has) ? 0.4 : 0.66;
-  return pieces.length > 0 && pieces.filter(has).length >= needed * pieces.length;
+  const share = openings.length > 0 && openings.every(has) ? 0.4 : 0.66;
+  // Without spaces, names that the dictionary lacks run together, and one of them is enough.
+  const needed = Math.min(share * pieces.length, pieces[0]?.kind === 'run' ? ENOUGH_RUNS : Number.POSITIVE_INFINITY);
+  return pieces.length > 0 && pieces.filter(has).length >= needed;
 }
 
 /** Judges how much of the query the page holds. Longer words count for more, in place of a list of stop words. */

@@ -1,0 +1,65 @@
+import { WebreachError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import { oneLine } from '../core/text.js';
+import { htmlDocument } from './html-document.js';
+import { type DocumentView, viewDocument } from './view.js';
+
+export interface ReadHtmlOptions {
+  /** The page's address. It makes links absolute, and its `#fragment` says where reading starts. */
+  url?: string;
+  /** The default is `markdown`. `html` gives the source. */
+  format?: 'markdown' | 'text' | 'html';
+  /** Skip main-content selection. */
+  fullPage?: boolean;
+  /** Return only the passages that match. */
+  query?: string;
+  /** The most that `content` may hold. The default is everything, or 4,000 with a `query`. */
+  maxCharacters?: number;
+  /** Where to start: the `nextOffset` of an earlier call. */
+  offset?: number;
+}
+
+export interface ReadHtmlResult extends DocumentView {
+  title: string;
+}
+
+const RULES: Record<keyof ReadHtmlOptions, [expected: string, accepts: (value: unknown) => boolean]> = {
+  url: ['an absolute URL', (value) => (typeof value === 'string' || value instanceof URL) && URL.canParse(`${value}`)],
+  format: ["'markdown', 'text' or 'html'", (value) => value === 'markdown' || value === 'text' || value === 'html'],
+  fullPage: ['true or false', (value) => typeof value === 'boolean'],
+  query: ['a string', (value) => typeof value === 'string'],
+  maxCharacters: ['an integer of 1 or more', (value) => Number.isInteger(value) && (value as number) >= 1],
+  offset: ['an integer of 0 or more', (value) => Number.isInteger(value) && (value as number) >= 0],
+};
+
+function invalid(message: string): WebreachError {
+  return new WebreachError('invalid_argument', `readHtml: ${message}`);
+}
+
+/** The options that are present. `null` and an empty string count as absent. */
+function checkOptions(options: unknown): ReadHtmlOptions {
+  if (!isObject(options)) throw invalid('the second argument must be an object of options, such as { url }.');
+  const present = Object.entries(options).filter(([, value]) => value !== undefined && value !== null && value !== '');
+  for (const [name, value] of present) {
+    if (!Object.hasOwn(RULES, name)) {
+      throw invalid(`'${oneLine(name, 40)}' is not an option. The options are ${Object.keys(RULES).join(', ')}.`);
+    }
+    const [expected, accepts] = RULES[name as keyof ReadHtmlOptions];
+    if (!accepts(value)) throw invalid(`'${name}' must be ${expected}.`);
+  }
+  return Object.fromEntries(present);
+}
+
+/**
+ * Reads HTML that you already have, as `webfetch` would. It is synchronous and uses no network.
+ *
+ * @example
+ * const { title, content } = readHtml(html, { url: 'https://example.com/docs', query: 'retryDelay' });
+ */
+export function readHtml(html: string, options?: ReadHtmlOptions): ReadHtmlResult {
+  if (typeof html !== 'string') throw invalid('the HTML must be a string. Decode bytes first.');
+  const { url, format = 'markdown', fullPage = false, ...view } = checkOptions(options ?? {});
+  const address = url === undefined ? undefined : new URL(url);
+  const document = htmlDocument(html, { url: address?.href, format, fullPage });
+  return { title: document.title, ...viewDocument(document, { ...view, fragment: address?.hash.slice(1) }) };
+}

@@ -1,0 +1,143 @@
+import '../support/workers.js';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { withDeadline } from '../../src/core/deadline.js';
+import { createDocumentReader } from '../../src/reader/read-document.js';
+import { viewDocument } from '../../src/reader/view.js';
+import { runNode } from '../support/index.js';
+import { endlessPdf, inflatingPdf, makePdf, unmappedFontPdf } from '../support/pdf.js';
+
+function openReader(limits) {
+  const reader = createDocumentReader(limits);
+  onTestFinished(reader.close);
+  const read = (bytes, { contentType = 'application/pdf', signal } = {}) =>
+    reader.read({ bytes, contentType, format: 'markdown', fullPage: false }, signal);
+  return { read, close: reader.close };
+}
+
+const read = (bytes, options) => openReader().read(bytes, options);
+const failure = (code, message) => ({ code, message: expect.stringMatching(message) });
+const TWO_PAGES = makePdf(['High water (spring)\nis at noon.\n\nBring a café au lait.', 'The limit is 4172.'], {
+  title: 'Tide tables',
+});
+
+describe('a PDF', () => {
+  test.each(['application/pdf', 'application/octet-stream', 'text/html', 'image/png', ''])(
+    'gives its text by page when labelled %j',
+    async (contentType) => {
+      expect(await read(TWO_PAGES, { contentType })).toMatchObject({
+        title: 'Tide tables',
+        contentType: 'application/pdf',
+        content:
+          '[Page 1]\n\nHigh water (spring)\nis at noon.\n\nBring a café au lait.\n\n[Page 2]\n\nThe limit is 4172.',
+        notes: [],
+      });
+    },
+  );
+
+  test('is searched and opened by page and by bookmark', async () => {
+    const bookmarks = [
+      ['Tides', 1],
+      ['Moorings', 2],
+    ];
+    const document = await read(
+      makePdf(['1 Tides\n\nTwice a day.', 'Still tides.\n\n2 Moorings\n\nBook ahead.'], { bookmarks }),
+    );
+    expect(document.headings.map(({ text }) => text)).toEqual(['Page 1', 'Tides', 'Page 2', 'Moorings']);
+    expect(viewDocument(document, { fragment: 'page=2&zoom=50' }).content).toMatch(/^\[Page 2]/);
+    expect(viewDocument(document, { fragment: 'moorings' }).content).toBe('2 Moorings\n\nBook ahead.');
+    expect(viewDocument(document, { fragment: 'page=3' }).notes).toEqual([expect.stringContaining('not found')]);
+    expect(viewDocument(document, { query: 'still' }).content).toBe('1 Tides\n\n[Page 2]\n\nStill tides.');
+  });
+
+  test('says which pages have no text layer', async () => {
+    expect(await read(makePdf(['', '']))).toMatchObject({
+      content: '',
+      notes: [expect.stringMatching(/no text layer/)],
+    });
+    expect((await read(makePdf(['Text.', '', '']))).notes).toEqual([expect.stringContaining('on pages 2, 3')]);
+  });
+
+  test('says when a font cannot be decoded', async () => {
+    expect((await read(unmappedFontPdf())).notes).toEqual([expect.stringContaining('font encoding')]);
+  });
+
+  test('says when it has a password or is damaged', async () => {
+    await expect(read(makePdf(['a'], { locked: true }))).rejects.toMatchObject(
+      failure('unsupported_content', /password/),
+    );
+    await expect(read(TWO_PAGES.subarray(0, 90))).rejects.toMatchObject(failure('unsupported_content', /damaged/));
+  });
+
+  test('stops at the page limit and says so', async () => {
+    const { content, notes } = await read(makePdf(Array(2001).fill('x')));
+    expect(content.endsWith('[Page 2000]\n\nx')).toBe(true);
+    expect(notes).toEqual([expect.stringContaining('page 2000 of 2001')]);
+  });
+});
+
+describe('isolation', () => {
+  test('a PDF that inflates meets the memory limit, and the reader goes on', async () => {
+    const { read } = openReader();
+    await expect(read(inflatingPdf())).rejects.toMatchObject(failure('too_complex', /384 MiB of memory/));
+    expect((await read(TWO_PAGES)).title).toBe('Tide tables');
+  });
+
+  test('a PDF that never ends meets the time limit', async () => {
+    const reading = openReader({ milliseconds: 1000 }).read(endlessPdf());
+    await expect(reading).rejects.toMatchObject(failure('too_complex', /limit of 1 s/));
+  });
+
+  test("the caller's deadline ends a read", async () => {
+    const reading = withDeadline({ milliseconds: 300, message: 'Too slow.' }, (signal) =>
+      read(endlessPdf(), { signal }),
+    );
+    await expect(reading).rejects.toMatchObject(failure('timeout', /Too slow/));
+  });
+
+  test('other reads go on beside a slow one, and closing ends it', async () => {
+    const { read, close } = openReader();
+    const slow = read(endlessPdf()).catch((error) => error);
+    expect((await read(TWO_PAGES)).title).toBe('Tide tables');
+    await close();
+    expect(await slow).toMatchObject(failure('cancelled', /closed/));
+  });
+
+  test('reads beyond the limit wait their turn, and can be cancelled there', async () => {
+    const { read } = openReader({ processes: 1 });
+    const [first, second] = [new AbortController(), new AbortController()];
+    const ended = [];
+    const track = (name, reading) => reading.catch((error) => error).then(({ code }) => ended.push([name, code]));
+    const reads = [
+      track('running', read(endlessPdf(), { signal: first.signal })),
+      track('waiting', read(TWO_PAGES, { signal: second.signal })),
+      track('last', read(TWO_PAGES)),
+    ];
+    await openReader().read(TWO_PAGES);
+    second.abort();
+    await reads[1];
+    first.abort();
+    await Promise.all(reads);
+    expect(ended).toEqual([
+      ['waiting', 'cancelled'],
+      ['running', 'cancelled'],
+      ['last', undefined],
+    ]);
+  });
+
+  test('a 4 MB table is read whole', async () => {
+    const rows = Array.from({ length: 45_000 }, (_, row) => `<tr><td>row${row}<td>${'calm sea '.repeat(8)}`);
+    const { content } = await read(Buffer.from(`<table><tr><th>Id<th>Note${rows.join('')}`), {
+      contentType: 'text/html',
+    });
+    expect(content.match(/row\d+/g)).toHaveLength(45_000);
+  });
+
+  test('the built library prints nothing and lets the process end', async () => {
+    const script = `
+      import { createDocumentReader } from './dist/reader/read-document.js';
+      import { unmappedFontPdf } from './test/support/pdf.js';
+      const { notes } = await createDocumentReader().read({ bytes: unmappedFontPdf(), format: 'text', fullPage: false });
+      process.exitCode = 10 + notes.length;`;
+    expect(await runNode(['--input-type=module', '-e', script])).toEqual({ status: 11, stdout: '', stderr: '' });
+  });
+});

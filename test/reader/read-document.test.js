@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest';
+import { createDocumentReader, refuseUnreadableType } from '../../src/reader/read-document.js';
+
+const read = (body, contentType, more) =>
+  createDocumentReader().read({ bytes: Buffer.from(body), contentType, format: 'markdown', fullPage: false, ...more });
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const PAGE = '<!doctype html><title>Tides</title><h1>Tides</h1><p id="noon">High water is at <b>noon</b>.</p>';
+
+describe('charsets', () => {
+  test.each([
+    ['a header', latin1('\xc4\xe3\xba\xc3'), 'text/plain; charset=gbk', '你好'],
+    ['a quoted header', latin1('\xcf\xf0\xe8'), 'Text/Plain;Charset="Windows-1251"', 'При'],
+    ['a repeated header', latin1('\xc4\xe3\xba\xc3'), 'text/plain;charset=gbk, text/plain', '你好'],
+    ['a meta tag', latin1('<meta charset="Shift_JIS"><p>\x93\xfa\x96\x7b'), 'text/html', '日本'],
+    ['a meta tag with no type', latin1('<meta charset="Shift_JIS"><p>\x93\xfa\x96\x7b'), undefined, '日本'],
+    ['Latin-1 as browsers do', latin1('\x93caf\xe9\x94 \x805'), 'text/plain; charset=iso-8859-1', '“café” €5'],
+    ['UTF-8 for an unknown name', '<p>Grüße', 'text/html; charset=klingon', 'Grüße'],
+    ['UTF-8 with no declaration', '<p>Grüße', 'text/html', 'Grüße'],
+    ['the header before a meta tag', '<meta charset="gbk"><p>Grüße', 'text/html; charset=utf-8', 'Grüße'],
+    ['a byte-order mark before the header', '\ufeff<p>Grüße', 'text/html; charset=gbk', 'Grüße'],
+    ['UTF-16', Buffer.from('\ufeff<p>Grüße', 'utf16le'), undefined, 'Grüße'],
+    ['no meta tag in plain text', '<meta charset="gbk"> Grüße', 'text/plain', '<meta charset="gbk"> Grüße'],
+  ])('reads %s', async (_, bytes, type, expected) => {
+    expect(await read(bytes, type)).toMatchObject({ content: expected, notes: [] });
+  });
+
+  test('says when the bytes are not in the declared encoding', async () => {
+    const { notes } = await read(latin1('caf\xe9 au lait'), 'text/plain');
+    expect(notes).toEqual([expect.stringContaining('encoding')]);
+  });
+});
+
+describe('content types', () => {
+  test.each(['text/plain', 'text/csv', 'application/json', 'application/ld+json', 'application/xml', 'image/svg+xml'])(
+    '%s passes through',
+    async (type) => {
+      const content = '<p>a *b*</p>\n  {"c": 1}\n';
+      expect(await read(content, `${type}; charset=utf-8`)).toMatchObject({ content, contentType: type, title: '' });
+    },
+  );
+
+  test.each([undefined, '', 'nonsense', 'application/octet-stream', 'application/pdf', 'video/mp2t'])(
+    'the bytes decide under %j',
+    async (type) => {
+      expect(await read(PAGE, type)).toMatchObject({ title: 'Tides', contentType: 'text/html' });
+      expect(await read('if (a <b) run();', type)).toMatchObject({
+        content: 'if (a <b) run();',
+        contentType: 'text/plain',
+      });
+    },
+  );
+
+  test('HTML comes in three formats, each with its title', async () => {
+    const as = (format) => read(PAGE, 'application/xhtml+xml', { format });
+    expect((await as('markdown')).content).toContain('**noon**');
+    expect((await as('text')).content).toContain('High water is at noon.');
+    expect(await as('html')).toMatchObject({ title: 'Tides', content: PAGE, anchors: [['noon', PAGE.indexOf('<p')]] });
+  });
+
+  test('the source of a page too complex to convert is still given', async () => {
+    const html = `<title>Deep</title>${'<div>'.repeat(200_000)}`;
+    await expect(read(html, 'text/html')).rejects.toMatchObject({ code: 'too_complex' });
+    expect(await read(html, 'text/html', { format: 'html' })).toMatchObject({ title: 'Deep', content: html });
+  });
+
+  test('a refresh is reported in every format', async () => {
+    for (const format of ['markdown', 'html']) {
+      const html = '<meta http-equiv="refresh" content="0; url=/new">';
+      const { refreshUrl } = await read(html, 'text/html', { format, url: 'https://example.com/old' });
+      expect(refreshUrl).toBe('https://example.com/new');
+    }
+  });
+
+  test.each([
+    ['text/plain', 'markdown'],
+    ['text/markdown', 'markdown'],
+    ['text/html', 'markdown'],
+    ['text/html', 'html'],
+  ])('control characters leave %s as %s', async (type, format) => {
+    const { content } = await read('red\x1b[31m\x07 and\u202e\x9b blue\x00', type, { format });
+    expect(content).toMatch(/^red\\?\[31m and blue$/);
+  });
+
+  test('an empty body says so', async () => {
+    expect((await read('', 'text/plain')).notes).toEqual(['The page is empty.']);
+  });
+});
+
+describe('binary content', () => {
+  const zip = latin1(`PK\x03\x04${'stored text '.repeat(256)}`);
+  const noise = Buffer.from(Array.from({ length: 2048 }, (_, index) => (index * 37) % 256));
+
+  test.each([
+    [zip, 'application/zip', 'file content type: application/zip (3 KiB)'],
+    [zip, 'application/octet-stream', 'file content type: application/zip (3 KiB)'],
+    [zip, 'text/html', 'file content type: application/zip (3 KiB)'],
+    [latin1('\x89PNG\r\n\x1a\n'), undefined, 'image content type: image/png (8 bytes)'],
+    [noise, 'text/html', 'text/html (2 KiB, binary data'],
+    [Buffer.from([0, 1, 2, 255]), undefined, 'application/octet-stream (4 bytes, binary data'],
+  ])('is refused with its type and size (%#)', async (bytes, type, message) => {
+    await expect(read(bytes, type)).rejects.toMatchObject({
+      code: 'unsupported_content',
+      message: expect.stringContaining(message),
+    });
+  });
+
+  test('a plainly binary type is refused before the download', () => {
+    expect(() => refuseUnreadableType('video/mp4', 3 * 1024 ** 2)).toThrow('video/mp4 (3 MiB)');
+    expect(() => refuseUnreadableType('IMAGE/PNG; q=1', undefined)).toThrow('image/png (size unknown)');
+    for (const type of [
+      undefined,
+      'application/pdf',
+      'application/octet-stream',
+      'image/svg+xml',
+      'application/toml',
+    ]) {
+      expect(() => refuseUnreadableType(type, 1)).not.toThrow();
+    }
+  });
+
+  test('text that mentions the PDF header is text', async () => {
+    const content = 'A file starts with\n%PDF-1.7\nand ends with %%EOF.';
+    expect((await read(content, 'text/plain')).content).toBe(content);
+  });
+});
+
+describe('Markdown', () => {
+  const markdown = [
+    '---\ntitle: "Tide guide"\n# a comment\n---',
+    '# The [guide](https://example.com) #',
+    '```sh\n# not a heading\n```',
+    'Second part\n-----------',
+    '### `max\\_uses` {#uses}',
+    '<a name="end"></a>',
+  ].join('\n\n');
+
+  test.each([
+    ['text/markdown', undefined],
+    ['text/plain', 'https://example.com/raw/README.md?token=1'],
+  ])('gives its title, headings and anchors as %s', async (type, url) => {
+    expect(await read(`\ufeff${markdown.replaceAll('\n', '\r\n')}`, type, { url })).toMatchObject({
+      title: 'Tide guide',
+      content: markdown,
+      headings: [
+        { level: 1, text: 'The guide', offset: markdown.indexOf('# The') },
+        { level: 2, text: 'Second part', offset: markdown.indexOf('Second') },
+        { level: 3, text: 'max_uses', offset: markdown.indexOf('###') },
+      ],
+      anchors: [
+        ['uses', markdown.indexOf('###')],
+        ['end', markdown.indexOf('<a')],
+      ],
+    });
+  });
+
+  test('takes its first top heading for a title', async () => {
+    expect((await read('Tides\n=====\n\ntext', 'text/markdown')).title).toBe('Tides');
+  });
+
+  test('comments in a script are not headings', async () => {
+    expect((await read('# retry\nrun()', 'text/plain', { url: 'https://example.com/a.py' })).headings).toEqual([]);
+  });
+});
