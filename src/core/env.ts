@@ -2,11 +2,14 @@ import { WebreachError } from './errors.js';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+// Some MCP hosts pass a reference to an unset variable as it is written.
+const UNEXPANDED = /^\$\{(env:)?\w+(:-)?\}$/;
+
 /** The first of `names` that is set, with its name for error messages. An empty value is absent. */
 export function findVariable(env: Env, ...names: string[]): { name: string; value: string } | undefined {
   for (const name of names) {
     const value = unquote(env[name]?.trim() ?? '');
-    if (value) return { name, value };
+    if (value && !UNEXPANDED.test(value)) return { name, value };
   }
   return undefined;
 }
@@ -41,4 +44,13 @@ export function checkKey(key: string, source: string): string {
     'invalid_config',
     `${source} holds a space, a line break or a character outside ASCII. Copy the key again.`,
   );
+}
+
+/** An on/off variable, or `undefined` if it is not set. */
+export function readSwitch(env: Env, name: string): boolean | undefined {
+  const value = readVariable(env, name);
+  if (value === undefined) return undefined;
+  if (/^(1|true|on|yes)$/i.test(value)) return true;
+  if (/^(0|false|off|no)$/i.test(value)) return false;
+  throw new WebreachError('invalid_config', `${name} must be on or off.`);
 }

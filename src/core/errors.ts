@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'invalid_argument'
   | 'invalid_config'
   | 'missing_key'
+  | 'unreadable_file'
   // Policy
   | 'blocked_address'
   | 'blocked_domain'
