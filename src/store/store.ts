@@ -1,4 +1,4 @@
-/** Expiring, disposable state. No method rejects: a store that fails acts as an empty one. */
+/** Expiring, disposable state. A store from `openStore` never rejects. */
 export interface Store {
   get(key: string): Promise<string | undefined>;
   set(key: string, value: string, lifetimeMs: number): Promise<void>;
