@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.{js,ts}'],
-    setupFiles: ['test/support/setup.js'],
+    setupFiles: ['test/support/setup.js', 'test/support/workers.js'],
     // Generous, because no test measures speed: a limit here only ends a hang.
     testTimeout: 90_000,
     hookTimeout: 90_000,

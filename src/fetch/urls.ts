@@ -1,0 +1,47 @@
+import { type DomainPolicy, policyAllows } from '../core/domains.js';
+import { WebreachError } from '../core/errors.js';
+import { oneLine } from '../core/text.js';
+
+export const LONGEST_URL = 8192;
+
+export function checkDomain(policy: DomainPolicy, url: URL): void {
+  if (policyAllows(policy, url)) return;
+  const blocked = !policyAllows({ allowed: [], blocked: policy.blocked }, url);
+  const rule = blocked ? 'is in WEBREACH_BLOCKED_DOMAINS' : 'is not in WEBREACH_ALLOWED_DOMAINS';
+  throw new WebreachError('blocked_domain', `Refused to fetch from ${url.hostname}: it ${rule}. Use another source.`);
+}
+
+/** Where a redirect or a refresh leads. As in a browser, the fragment carries over unless the target has its own. */
+export function resolveRedirect(location: string, from: URL): URL {
+  const refuse = (what: string): WebreachError => new WebreachError('redirect', `${from.host} redirects to ${what}.`);
+  if (location.length > LONGEST_URL || !URL.canParse(location, from.href))
+    throw refuse('something that is not a usable URL');
+  const target = new URL(location, from);
+  if (target.protocol !== 'http:' && target.protocol !== 'https:') {
+    throw refuse(`the scheme ${oneLine(target.protocol, 20)} and only http and https can be fetched`);
+  }
+  if (target.username || target.password) throw refuse('a URL with credentials, which are not allowed');
+  if (!target.hash) target.hash = from.hash;
+  return target;
+}
+
+/** The raw file behind a GitHub `blob` page, which is mostly an application around it. */
+export function rawGitHubUrl(url: URL): URL | undefined {
+  const blob = /^(www\.)?github\.com$/.test(url.host) && /^(\/[^/]+\/[^/]+)\/blob(\/[^/]+\/.+)$/.exec(url.pathname);
+  return blob ? new URL(`${url.protocol}//raw.githubusercontent.com${blob[1]}${blob[2]}${url.hash}`) : undefined;
+}
+
+export function withoutFragment(url: URL): string {
+  return url.origin + url.pathname + url.search;
+}
+
+/** Checks the `url` argument. Its text is never echoed, as it may hold a password. */
+export function parsePageUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const refuse = (rule: string): WebreachError =>
+    new WebreachError('invalid_argument', `${rule} Argument 'url' takes an address such as https://example.com/page.`);
+  if (!url && /^https?:/i.test(text)) throw refuse('URL is not valid.');
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw refuse('URL must use http:// or https://.');
+  if (url.username || url.password) throw refuse('URL credentials are not allowed.');
+  return url;
+}

@@ -1,0 +1,55 @@
+import type { Page } from '../fetch/page.js';
+import { shareHighlights } from '../search/highlights.js';
+import type { SearchResult } from '../search/types.js';
+import { parseArguments } from './arguments.js';
+import { FETCH_FIELDS, type FetchArguments, SEARCH_FIELDS, type SearchArguments } from './definitions.js';
+import { highlightCharacters } from './search-text.js';
+import { resolveToolSettings, type WebOptions } from './settings.js';
+import type { CallOptions, Tool } from './tool.js';
+import { createWebService } from './web-service.js';
+import { createWebTools } from './web-tools.js';
+
+export type { WebOptions } from './settings.js';
+
+export interface Web {
+  /** Searches the configured backends in order. Throws a `WebreachError`. */
+  search(args: SearchArguments, options?: CallOptions): Promise<SearchResult>;
+  /** Reads one URL, whole unless `maxCharacters` or `query` is given. Throws a `WebreachError`. */
+  fetch(args: FetchArguments, options?: CallOptions): Promise<Page>;
+  /** `websearch` and `webfetch` for a model. When search is off, only `webfetch` is here. */
+  tools: Tool[];
+  /** Drops open connections. A process can exit without it. */
+  close(): Promise<void>;
+}
+
+function capHighlights(result: SearchResult, limit: number | undefined): SearchResult {
+  if (limit === undefined || highlightCharacters(result.results) <= limit) return result;
+  const note = `The highlights were truncated to ${limit} characters in all.`;
+  return { ...result, results: shareHighlights(result.results, limit), notes: [...result.notes, note] };
+}
+
+/**
+ * Web search and page reading, as functions and as tools for a model. Nothing is contacted until the first call.
+ *
+ * @example
+ * const web = createWeb();
+ * const { results } = await web.search({ query: 'spring tides' });
+ * const page = await web.fetch({ url: results[0].url, query: 'how often' });
+ */
+export function createWeb(options: WebOptions = {}): Web {
+  const settings = resolveToolSettings(options);
+  const service = createWebService(options, settings);
+  const { websearch, webfetch } = createWebTools(service, settings);
+  return {
+    async search(input, call) {
+      const args = parseArguments(SEARCH_FIELDS, input);
+      return capHighlights(await service.search(args, call?.signal), args.maxCharacters);
+    },
+    async fetch(input, call) {
+      const args = parseArguments(FETCH_FIELDS, input);
+      return (await service.open(args, call?.signal))(args.maxCharacters);
+    },
+    tools: service.canSearch ? [websearch, webfetch] : [webfetch],
+    close: service.close,
+  };
+}

@@ -1,0 +1,51 @@
+import { throwIfAborted } from '../core/deadline.js';
+import { messageOf } from '../core/errors.js';
+import { oneLine } from '../core/text.js';
+import type { Page } from '../fetch/page.js';
+import { shareHighlights } from '../search/highlights.js';
+import type { SearchHit, SearchResult } from '../search/types.js';
+import { highlightCharacters } from './search-text.js';
+
+// Past this, more passages from one page seldom add to the answer.
+const MOST_CHARACTERS_A_PAGE = 4000;
+
+export interface PageReading {
+  count: number;
+  /** The characters of highlights that all results share. */
+  budget: number;
+  /** The best passages of one page, within `maxCharacters`. */
+  read(url: string, maxCharacters: number): Promise<Page>;
+  signal?: AbortSignal;
+}
+
+/** Reads the top hits side by side, and gives each its page's best passages where they say more than its snippet. */
+export async function readTopHits(
+  result: SearchResult,
+  { count, budget, read, signal }: PageReading,
+): Promise<SearchResult> {
+  const top = result.results.slice(0, count);
+  const rest = result.results.slice(count);
+  // Sized so that sharing the budget need not cut them: passages come in page order, and the last may be the best.
+  const room = Math.max(budget / result.results.length, (budget - highlightCharacters(rest)) / top.length);
+  const maxCharacters = Math.max(1, Math.floor(Math.min(room, MOST_CHARACTERS_A_PAGE)));
+
+  const improve = async (hit: SearchHit): Promise<{ hit: SearchHit; note?: string }> => {
+    try {
+      const page = await read(hit.url, maxCharacters);
+      if (page.totalCharacters === 0) throw new Error(page.notes[0] ?? 'The page has no text.');
+      const improved = { ...hit, highlights: page.passages?.map((passage) => passage.text) ?? [] };
+      const thin = highlightCharacters([hit]) < Math.max(highlightCharacters([improved]), maxCharacters / 4);
+      return { hit: thin && improved.highlights.length > 0 ? improved : hit };
+    } catch (error) {
+      return { hit, note: `Could not read ${oneLine(hit.url, 200)}, so it keeps its snippet: ${messageOf(error)}` };
+    }
+  };
+
+  const readings = await Promise.all(top.map(improve));
+  throwIfAborted(signal);
+  return {
+    ...result,
+    results: shareHighlights([...readings.map(({ hit }) => hit), ...rest], budget),
+    notes: [...result.notes, ...readings.flatMap(({ note }) => note ?? [])],
+  };
+}

@@ -1,0 +1,66 @@
+import { readSwitch, readVariable } from '../core/env.js';
+import { WebreachError } from '../core/errors.js';
+import { MODEL_CHARACTERS } from '../core/limits.js';
+import { resolveEnv } from '../core/settings.js';
+import type { FetchOptions } from '../fetch/settings.js';
+import type { SearchOptions } from '../search/searcher.js';
+import { type CacheSetting, parseCacheSetting } from '../store/cache-setting.js';
+import { MOST_CHARACTERS } from './definitions.js';
+
+export interface WebOptions extends SearchOptions, FetchOptions {
+  /** `WEBREACH_CACHE`: `memory` (the default), `off`, a directory or a `redis://` URL. */
+  cache?: string;
+  /** `WEBREACH_MAX_CHARACTERS`: how much a tool returns when the model sets no limit. The default is 16000. */
+  maxCharacters?: number;
+  /** `WEBREACH_FULL_PAGE`: the default of `fullPage`. */
+  fullPage?: boolean;
+  /** `WEBREACH_PLAIN_PAGES`: give a model a page's text with no title, URL or untrusted marking. */
+  plainPages?: boolean;
+  /** Other names for the tools, for a host that has tools of these names already. */
+  toolNames?: { websearch?: string; webfetch?: string };
+  /** Hears of trouble that fails no call, such as a cache that is down. Without it, the next result gets a note. */
+  onWarning?: (message: string) => void;
+}
+
+export interface ToolSettings {
+  cache: CacheSetting;
+  maxCharacters: number;
+  fullPage: boolean;
+  plainPages: boolean;
+  names: { websearch: string; webfetch: string };
+}
+
+function resolveMaxCharacters(options: WebOptions): number {
+  const text = readVariable(resolveEnv(options), 'WEBREACH_MAX_CHARACTERS');
+  const value = options.maxCharacters ?? (text === undefined ? MODEL_CHARACTERS : Number(/^\d+$/.exec(text)?.[0]));
+  if (Number.isInteger(value) && value >= 1 && value <= MOST_CHARACTERS) return value;
+  const source = options.maxCharacters === undefined ? 'WEBREACH_MAX_CHARACTERS' : 'The maxCharacters option';
+  throw new WebreachError(
+    'invalid_config',
+    `${source} must be an integer between 1 and ${MOST_CHARACTERS}, in digits only.`,
+  );
+}
+
+function resolveNames({ toolNames }: WebOptions): ToolSettings['names'] {
+  const names = { websearch: toolNames?.websearch ?? 'websearch', webfetch: toolNames?.webfetch ?? 'webfetch' };
+  // The form that every vendor accepts.
+  const valid = Object.values(names).every((name) => /^[A-Za-z][\w-]{0,63}$/.test(name));
+  if (valid && names.websearch !== names.webfetch) return names;
+  throw new WebreachError(
+    'invalid_config',
+    'The toolNames option takes two different names, each a letter and then up to 63 letters, digits, _ or -.',
+  );
+}
+
+export function resolveToolSettings(options: WebOptions, defaultCache = 'memory'): ToolSettings {
+  const env = resolveEnv(options);
+  return {
+    cache: options.cache
+      ? parseCacheSetting(options.cache, 'The cache option')
+      : parseCacheSetting(readVariable(env, 'WEBREACH_CACHE') ?? defaultCache, 'WEBREACH_CACHE'),
+    maxCharacters: resolveMaxCharacters(options),
+    fullPage: options.fullPage ?? readSwitch(env, 'WEBREACH_FULL_PAGE') ?? false,
+    plainPages: options.plainPages ?? readSwitch(env, 'WEBREACH_PLAIN_PAGES') ?? false,
+    names: resolveNames(options),
+  };
+}

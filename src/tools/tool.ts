@@ -1,0 +1,30 @@
+import type { ErrorCode } from '../core/errors.js';
+import type { Page } from '../fetch/page.js';
+import type { SearchResult } from '../search/types.js';
+import type { ToolSchema } from './schema.js';
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface ToolResult {
+  /** What the model reads, for a failure too. */
+  text: string;
+  isError: boolean;
+  /** Why the call failed. */
+  code?: ErrorCode;
+  /** The value behind `text`, from `websearch`. */
+  search?: SearchResult;
+  /** The value behind `text`, from `webfetch`. */
+  page?: Page;
+}
+
+/** A tool in the shape that any agent loop can offer to a model. */
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: ToolSchema;
+  readOnly: boolean;
+  /** Takes the model's arguments as an object or as JSON text. Never rejects: a failure is a result. */
+  execute(args: unknown, options?: CallOptions): Promise<ToolResult>;
+}

@@ -1,0 +1,106 @@
+import { withDeadline } from '../core/deadline.js';
+import { WebreachError } from '../core/errors.js';
+import { SEARCH_DEADLINE_MS } from '../core/limits.js';
+import { createSingleFlight } from '../core/single-flight.js';
+import { formatDuration } from '../core/text.js';
+import { createFetcher } from '../fetch/fetcher.js';
+import { type Page, viewPage } from '../fetch/page.js';
+import { parsePageUrl } from '../fetch/urls.js';
+import { createSearcher } from '../search/searcher.js';
+import type { SearchResult } from '../search/types.js';
+import { openStore } from '../store/open-store.js';
+import { FETCH_DEFAULTS, type FetchArguments, SEARCH_DEFAULTS, type SearchArguments } from './definitions.js';
+import { readTopHits } from './read-pages.js';
+import type { ToolSettings, WebOptions } from './settings.js';
+
+// One slow page should not hold back results that are already in hand.
+const READ_PAGES_MS = 10_000;
+
+/** Searching and reading, for arguments that have been checked. */
+export interface WebService {
+  canSearch: boolean;
+  search(args: SearchArguments, signal?: AbortSignal): Promise<SearchResult>;
+  /** Loads a page once, and gives a function that reads it at any size. */
+  open(args: FetchArguments, signal?: AbortSignal): Promise<(maxCharacters: number | undefined) => Page>;
+  close(): Promise<void>;
+}
+
+export function createWebService(options: WebOptions, settings: ToolSettings): WebService {
+  const warnings: string[] = [];
+  const store = openStore(settings.cache, options.onWarning ?? ((message) => warnings.push(message)));
+  const searcher = createSearcher(options, store);
+  const fetcher = createFetcher(options, settings.cache.kind === 'off' ? undefined : store);
+  const shareSearch = createSingleFlight<SearchResult>();
+
+  async function load(
+    args: FetchArguments,
+    milliseconds: number,
+    signal?: AbortSignal,
+  ): ReturnType<WebService['open']> {
+    const url = parsePageUrl(args.url);
+    const { format = FETCH_DEFAULTS.format, fullPage = settings.fullPage, offset, query } = args;
+    const message = `Fetching from ${url.host} timed out after ${formatDuration(milliseconds)}.`;
+    const loaded = await withDeadline({ milliseconds, message, signal }, (deadline) =>
+      fetcher.load({ url, format, fullPage, goingOn: Boolean(offset) }, deadline),
+    );
+    return (maxCharacters) => viewPage(loaded, { url, offset, query, maxCharacters });
+  }
+
+  async function runSearch(args: SearchArguments, signal: AbortSignal): Promise<SearchResult> {
+    const endsAt = Date.now() + SEARCH_DEADLINE_MS;
+    const {
+      session_id,
+      model_name,
+      maxCharacters: _cutLater,
+      readPages,
+      includeDomains,
+      excludeDomains,
+      ...rest
+    } = args;
+    const request = {
+      ...SEARCH_DEFAULTS,
+      ...rest,
+      sessionId: session_id,
+      modelName: model_name,
+      includeDomains: includeDomains?.slice(),
+      excludeDomains: excludeDomains?.slice(),
+    };
+    const result = await searcher.search(request, { signal });
+    if (!readPages || result.results.length === 0) return result;
+    const milliseconds = Math.max(0, Math.min(READ_PAGES_MS, endsAt - Date.now()));
+    return readTopHits(result, {
+      count: readPages,
+      budget: request.contextMaxCharacters,
+      read: async (url, size) => (await load({ url, query: args.query }, milliseconds, signal))(size),
+      signal,
+    });
+  }
+
+  let closed = false;
+  function checkOpen(): void {
+    if (closed) throw new WebreachError('cancelled', 'This web client is closed. Make another with createWeb().');
+  }
+
+  return {
+    canSearch: searcher.enabled,
+    async search(args, signal) {
+      checkOpen();
+      const key = JSON.stringify(Object.entries(args).sort());
+      const result = structuredClone(await shareSearch(key, signal, (shared) => runSearch(args, shared)));
+      return { ...result, notes: [...result.notes, ...warnings.splice(0)] };
+    },
+    async open(args, signal) {
+      checkOpen();
+      const read = await load(args, (args.timeout ?? FETCH_DEFAULTS.timeout) * 1000, signal);
+      const notes = warnings.splice(0);
+      return (maxCharacters) => {
+        const page = read(maxCharacters);
+        return { ...page, notes: [...page.notes, ...notes] };
+      };
+    },
+    async close() {
+      closed = true;
+      await Promise.all([searcher.close(), fetcher.close(), store.close()]);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { toWebreachError } from '../core/errors.js';
+import { stripControls } from '../core/text.js';
+import { QUERY_CHARACTERS } from '../reader/view.js';
+import { parseArguments } from './arguments.js';
+import {
+  FETCH_DEFINITION,
+  FETCH_FIELDS,
+  SEARCH_DEFINITION,
+  SEARCH_FIELDS,
+  type ToolDefinition,
+} from './definitions.js';
+import { formatPage } from './page-text.js';
+import { fitSearch, formatSearch } from './search-text.js';
+import type { ToolSettings } from './settings.js';
+import type { Tool, ToolResult } from './tool.js';
+import type { WebService } from './web-service.js';
+
+/** How far a text is over its host's limit, as a ratio: it fits at 1 or less. */
+export type Overflow = (text: string) => number;
+
+/** Renders at `limit`, then at smaller limits until the host can take the text, so that the cut is ours and says so. */
+function renderToFit(limit: number, overflow: Overflow, render: (limit: number) => ToolResult): ToolResult {
+  const result = render(limit);
+  const ratio = overflow(result.text);
+  if (ratio <= 1 || limit === 1) return result;
+  const smaller = Math.floor((Math.min(limit, result.text.length) / ratio) * 0.99);
+  return renderToFit(Math.max(1, smaller), overflow, render);
+}
+
+export function createWebTools(
+  service: WebService,
+  settings: ToolSettings,
+  overflow: Overflow = () => 0,
+): Record<ToolDefinition['name'], Tool> {
+  function define(definition: ToolDefinition, run: (args: unknown, signal?: AbortSignal) => Promise<ToolResult>): Tool {
+    return {
+      ...structuredClone(definition),
+      name: settings.names[definition.name],
+      readOnly: true,
+      execute: (args, options) =>
+        run(args, options?.signal).catch((caught: unknown) => {
+          const { message, code } = toWebreachError(caught);
+          return { text: stripControls(message), isError: true, code };
+        }),
+    };
+  }
+
+  const websearch = define(SEARCH_DEFINITION, async (input, signal) => {
+    const args = parseArguments(SEARCH_FIELDS, input);
+    const search = await service.search(args, signal);
+    const format = args.maxCharacters === undefined ? fitSearch : formatSearch;
+    return renderToFit(args.maxCharacters ?? settings.maxCharacters, overflow, (limit) => ({
+      text: format(search, limit),
+      isError: false,
+      search,
+    }));
+  });
+
+  const webfetch = define(FETCH_DEFINITION, async (input, signal) => {
+    const args = parseArguments(FETCH_FIELDS, input);
+    const read = await service.open(args, signal);
+    const askFor = (offset: number): string =>
+      `call ${settings.names.webfetch} with the same arguments and offset=${offset}`;
+    // Passages have a smaller default of their own.
+    const passagesOnly = args.query !== undefined && args.maxCharacters === undefined;
+    const limit = args.maxCharacters ?? Math.min(settings.maxCharacters, passagesOnly ? QUERY_CHARACTERS : Infinity);
+    return renderToFit(limit, overflow, (maxCharacters) => {
+      const page = read(maxCharacters);
+      return { text: formatPage(page, { maxCharacters, plain: settings.plainPages, askFor }), isError: false, page };
+    });
+  });
+
+  return { websearch, webfetch };
+}

@@ -1,0 +1,76 @@
+import { getGlobalDispatcher } from 'undici';
+import { expect, test } from 'vitest';
+import { proxyFor, resolveProxySettings } from '../../src/net/proxy.js';
+import { PUBLIC_ADDRESS, reply, serve } from '../support/index.js';
+import { article, failureOf, openWeb, SITE, siteAndWeb } from '../support/web.js';
+
+const PAGE = reply(article('<p>High water is at noon.</p>'));
+const env = { HTTP_PROXY: 'http://10.9.9.9:3128', HTTPS_PROXY: 'http://10.9.9.9:3128', NO_PROXY: 'direct.example' };
+
+function resolve(host) {
+  if (host === 'direct.example') return [PUBLIC_ADDRESS];
+  if (host === 'inward.example') return ['10.0.0.1'];
+  throw Object.assign(new Error('getaddrinfo'), { code: 'ENOTFOUND' });
+}
+
+test('the proxy resolves a name that cannot be looked up here, and a listed host goes direct', async () => {
+  const before = getGlobalDispatcher();
+  const { web, site, network } = await siteAndWeb(PAGE, { env, resolve });
+  await web.fetch({ url: `${SITE}/a` });
+  await web.fetch({ url: 'http://direct.example/b' });
+  expect(site.requests.map(({ url }) => url)).toEqual([`${SITE}/a`, '/b']);
+  expect(network.dialled).toEqual(['10.9.9.9:3128', `${PUBLIC_ADDRESS}:80`]);
+  expect(getGlobalDispatcher()).toBe(before);
+});
+
+test.each(['169.254.169.254', '[::1]', 'localhost', 'a.localhost', 'metadata.google.internal', 'inward.example'])(
+  '%s is refused through a proxy too',
+  async (host) => {
+    const { web, network } = await siteAndWeb(PAGE, { env, resolve });
+    expect((await failureOf(web.fetch({ url: `http://${host}/` }))).code).toBe('blocked_address');
+    expect(network.dialled).toEqual([]);
+  },
+);
+
+test('HTTPS is tunnelled, and a refused tunnel names the proxy', async () => {
+  const { web, site } = await siteAndWeb(PAGE, { env, resolve });
+  const tunnels = [];
+  site.server.on('connect', (request, socket) => {
+    tunnels.push(request.url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  const error = await failureOf(web.fetch({ url: 'https://docs.example/' }));
+  expect(tunnels).toEqual(['docs.example:443']);
+  expect(error.message).toBe('The proxy 10.9.9.9:3128 (HTTPS_PROXY) would not connect to docs.example (HTTP 403).');
+});
+
+test('a proxy that wants a password says so', async () => {
+  const { web } = await siteAndWeb(reply('', { status: 407 }), { env, resolve });
+  expect((await failureOf(web.fetch({ url: SITE }))).message).toMatch(/^The proxy .* wants a valid user name/);
+});
+
+test.each(['http', 'https'])('a dead proxy is named as the cause for %s, without its password', async (scheme) => {
+  const dead = await serve(PAGE);
+  await dead.close();
+  const web = openWeb({
+    proxy: `http://ann:hunter22@${dead.host}`,
+    network: { resolve: async (host) => resolve(host) },
+  });
+  const error = await failureOf(web.fetch({ url: `${scheme}://docs.example/` }));
+  expect([error.code, error.message]).toEqual(['proxy', expect.stringContaining(`The proxy ${dead.host}`)]);
+  expect(error.message).not.toContain('hunter22');
+});
+
+test.each([
+  ['*', 'http://a.example/', true],
+  ['.example', 'http://a.example/', true],
+  ['*.a.example', 'http://b.a.example/', true],
+  ['a.example', 'http://nota.example/', false],
+  ['a.example:8080', 'http://a.example/', false],
+  ['a.example:80', 'http://a.example/', true],
+  ['x, 10.0.0.0/8', 'http://10.2.3.4/', true],
+  ['::1', 'http://[::1]:81/', true],
+])('NO_PROXY=%s sends %s direct: %s', (list, url, direct) => {
+  const settings = resolveProxySettings({ env: { http_proxy: 'proxy.example:3128', NO_PROXY: list } });
+  expect(proxyFor(settings, new URL(url)) === undefined).toBe(direct);
+});
