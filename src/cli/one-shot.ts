@@ -1,0 +1,10 @@
+import { readVariable } from '../core/env.js';
+import { userCacheDirectory } from '../store/cache-setting.js';
+import type { WebOptions } from '../tools/settings.js';
+import { printWarning } from './output.js';
+
+/** The options of a command that runs once. Its pages and rest periods must outlive it, so they go to disk. */
+export function oneShotOptions(): WebOptions {
+  const cache = readVariable(process.env, 'WEBREACH_CACHE') ? undefined : userCacheDirectory(process.env);
+  return { cache, onWarning: printWarning };
+}

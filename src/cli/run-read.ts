@@ -1,0 +1,70 @@
+import { createReadStream } from 'node:fs';
+import { extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { withDeadline } from '../core/deadline.js';
+import { messageOf, WebreachError } from '../core/errors.js';
+import { asObject, type JsonObject } from '../core/json.js';
+import { PAGE_BYTES } from '../core/limits.js';
+import { formatBytes, oneLine } from '../core/text.js';
+import { parsePageUrl, withoutFragment } from '../fetch/urls.js';
+import { capBytes } from '../net/response.js';
+import { createDocumentReader } from '../reader/read-document.js';
+import { viewDocument } from '../reader/view.js';
+import { type Fields, parseArguments } from '../tools/arguments.js';
+import { FETCH_DEFAULTS, FETCH_FIELDS, type FetchArguments } from '../tools/definitions.js';
+import { type OutputFlags, printPage } from './print-page.js';
+
+const READ_FIELDS: Fields<Partial<FetchArguments>> = {
+  ...FETCH_FIELDS,
+  url: { ...FETCH_FIELDS.url, required: undefined },
+};
+
+// Any other file is judged by its content, as a page served with no type is.
+const TYPE_OF_EXTENSION: Record<string, string> = {
+  '.html': 'text/html',
+  '.htm': 'text/html',
+  '.xhtml': 'text/html',
+  '.md': 'text/markdown',
+  '.txt': 'text/plain',
+  '.json': 'application/json',
+};
+
+async function readInput(file: string): Promise<Uint8Array> {
+  const name = file === '-' ? 'Standard input' : oneLine(file);
+  if (/^https?:\/\//i.test(file))
+    throw new WebreachError('invalid_argument', 'read takes a file. For a URL, use webreach fetch.');
+  try {
+    return await buffer(capBytes(file === '-' ? process.stdin : createReadStream(file), PAGE_BYTES));
+  } catch (error) {
+    const { code } = asObject(error);
+    if (code === 'too_large') {
+      throw new WebreachError(code, `${name} is too large: the cap for a page is ${formatBytes(PAGE_BYTES)}.`);
+    }
+    const reason =
+      code === 'ENOENT' ? 'there is no such file' : code === 'EISDIR' ? 'it is a folder' : messageOf(error);
+    throw new WebreachError('unreadable_file', `${name} cannot be read: ${reason}.`);
+  }
+}
+
+export async function runRead(file: string, input: JsonObject, output: OutputFlags): Promise<void> {
+  const args = { ...FETCH_DEFAULTS, fullPage: false, ...parseArguments(READ_FIELDS, input) };
+  const url = args.url === undefined ? undefined : parsePageUrl(args.url);
+  const source = {
+    bytes: await readInput(file),
+    contentType: TYPE_OF_EXTENSION[extname(file).toLowerCase()],
+    url: url && withoutFragment(url),
+    format: args.format,
+    fullPage: args.fullPage,
+  };
+  const reader = createDocumentReader();
+  const deadline = { milliseconds: args.timeout * 1000, message: `Reading timed out after ${args.timeout} s.` };
+  const document = await withDeadline(deadline, (signal) => reader.read(source, signal)).finally(reader.close);
+  const view = viewDocument(document, {
+    offset: args.offset || undefined,
+    maxCharacters: args.maxCharacters,
+    query: args.query,
+    fragment: url?.hash.slice(1) || undefined,
+  });
+  const page = { finalUrl: url?.href, title: document.title, contentType: document.contentType, ...view };
+  printPage(page, args.maxCharacters, output);
+}

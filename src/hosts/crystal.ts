@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { type Env, readVariable } from '../core/env.js';
+import { messageOf } from '../core/errors.js';
+import { userCacheDirectory } from '../store/cache-setting.js';
+import type { ToolDefinition } from '../tools/definitions.js';
+import { resolveToolSettings, type WebOptions } from '../tools/settings.js';
+import type { ToolResult } from '../tools/tool.js';
+import { createWebService } from '../tools/web-service.js';
+import { createWebTools } from '../tools/web-tools.js';
+
+// Crystal cuts stdout here before it parses it, so the JSON must fit with its escapes.
+const OUTPUT_CHARACTERS = 100_000;
+
+const serialise = (text: string): string => JSON.stringify({ text });
+
+async function execute(tool: ToolDefinition['name'], input: string, env: Env): Promise<ToolResult> {
+  // Each call is a new process, so rest periods and pages are kept on disk.
+  const data = readVariable(env, 'CRYSTAL_TOOL_DATA');
+  // Users of the set that this replaces chose Parallel alone.
+  const options: WebOptions = { env, defaultBackends: ['parallel'] };
+  const settings = resolveToolSettings(options, data ? join(data, 'cache') : userCacheDirectory(env));
+  const service = createWebService(options, settings);
+  try {
+    const tools = createWebTools(service, settings, (text) => serialise(text).length / OUTPUT_CHARACTERS);
+    return await tools[tool].execute(input);
+  } finally {
+    await service.close();
+  }
+}
+
+/** One call from Crystal Code's `exec` runner. Its stderr reaches the model, so all that is said goes in `stdout`. */
+export async function runCrystalTool(
+  tool: ToolDefinition['name'],
+  input: string,
+  env: Env,
+): Promise<{ stdout: string; failed: boolean }> {
+  const result = await execute(tool, input, env).catch((error: unknown) => ({ text: messageOf(error), isError: true }));
+  return { stdout: serialise(result.text), failed: result.isError };
+}

@@ -1,0 +1,60 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { hostOf } from '../../core/domains.js';
+import { checkKey, type Env, readVariable, splitList } from '../../core/env.js';
+import { WebreachError } from '../../core/errors.js';
+import { parseAddress, unbracket } from '../../net/addresses.js';
+
+export interface Refusal {
+  status: number;
+  message: string;
+  headers?: Record<string, string>;
+}
+
+/** Gives the reason to refuse a request, if there is one. */
+export type AccessCheck = (headers: IncomingHttpHeaders) => Refusal | undefined;
+
+const isLoopback = (host: string): boolean => host === 'localhost' || parseAddress(host)?.range() === 'loopback';
+
+// Digests are of one length, so the comparison's time tells nothing about the token.
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+function readHostNames(env: Env): string[] {
+  return splitList(readVariable(env, 'WEBREACH_HTTP_HOSTS')).map((entry) => {
+    const host = hostOf(entry.includes('://') ? entry : `http://${entry}`);
+    if (host && !host.includes('*')) return host;
+    throw new WebreachError('invalid_config', 'WEBREACH_HTTP_HOSTS takes whole host names, such as tools.example.com.');
+  });
+}
+
+/** Who may call a server that listens on `address`. Throws if that would leave it open to a network. */
+export function createAccessCheck(address: string, env: Env): AccessCheck {
+  const token = readVariable(env, 'WEBREACH_HTTP_TOKEN');
+  const local = isLoopback(address);
+  if (token === undefined && !local) {
+    throw new WebreachError(
+      'invalid_config',
+      'Other machines could reach this address, so set WEBREACH_HTTP_TOKEN to a long random secret, or listen on 127.0.0.1.',
+    );
+  }
+  const expected = token === undefined ? undefined : digest(checkKey(token, 'WEBREACH_HTTP_TOKEN'));
+  const names = readHostNames(env);
+  const isOurs = (host: string): boolean => isLoopback(host) || names.includes(host);
+
+  return ({ host: hostHeader = '', origin, authorization = '' }) => {
+    // A web page reaches a server through DNS rebinding only under a name, so a bare address is safe.
+    const host = (/^[\w.:[\]-]+$/.test(hostHeader) && hostOf(`http://${hostHeader}`)) || '';
+    if (!isOurs(host) && (local || (host !== address && !isIP(unbracket(host))))) {
+      return { status: 403, message: 'This Host is not allowed. The operator can list it in WEBREACH_HTTP_HOSTS.' };
+    }
+    if (origin !== undefined && !isOurs(hostOf(origin) ?? '')) {
+      return { status: 403, message: 'This Origin is not allowed. The operator can list it in WEBREACH_HTTP_HOSTS.' };
+    }
+    if (expected && !timingSafeEqual(expected, digest(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? ''))) {
+      const headers = { 'www-authenticate': 'Bearer realm="webreach"' };
+      return { status: 401, message: "Send the server's token as Authorization: Bearer TOKEN.", headers };
+    }
+    return undefined;
+  };
+}
