@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { WebreachError } from '../core/errors.js';
 import { stripControls } from '../core/text.js';
 import { VERSION } from '../core/version.js';
+import { registerInstallCommands } from './commands/install-commands.js';
 import { registerServerCommands } from './commands/server-commands.js';
 import { registerWebCommands } from './commands/web-commands.js';
 import { reportFailure } from './output.js';
@@ -27,6 +28,7 @@ const program = new Command('webreach')
   });
 registerWebCommands(program);
 registerServerCommands(program);
+registerInstallCommands(program);
 
 try {
   await program.parseAsync();
