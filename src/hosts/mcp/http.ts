@@ -38,21 +38,23 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
+/** One exchange, with a server of its own that ends when the client hangs up. */
+function answer(tools: readonly Tool[], request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const mcp = createMcpServer(tools);
+  // The SDK watches the signal of a cloned `Request`, which Node stops forwarding after a garbage collection.
+  response.once('close', () => void mcp.close());
+  const limits = { maxRequestBodySize: REQUEST_BYTES };
+  return toNodeHandler(
+    createMcpHandler(() => mcp, limits),
+    limits,
+  )(request, response);
+}
+
 /** Serves Streamable HTTP at `/mcp` and a health check at `/health`. No state ties a client to one replica. */
 export async function serveMcpHttp(tools: readonly Tool[], options: HttpServerOptions): Promise<HttpServer> {
   const { address, port, log } = options;
   const checkAccess = createAccessCheck(address, options.env);
   const supervised = superviseCalls(tools, options.maxCalls, log);
-  const handler = createMcpHandler(
-    ({ requestInfo }) => {
-      const mcp = createMcpServer(supervised);
-      // On the older protocol line, the SDK notices that a client has gone only at its next keep-alive.
-      requestInfo?.signal.addEventListener('abort', () => void mcp.close());
-      return mcp;
-    },
-    { maxRequestBodySize: REQUEST_BYTES },
-  );
-  const handleMcp = toNodeHandler(handler, { maxRequestBodySize: REQUEST_BYTES });
   const unanswered = new Set<ServerResponse>();
   let draining = false;
 
@@ -78,7 +80,7 @@ export async function serveMcpHttp(tools: readonly Tool[], options: HttpServerOp
       // A subscription has no end of its own, so draining does not wait for it.
       if (request.headers['mcp-method'] !== 'subscriptions/listen') unanswered.add(response);
       response.once('close', () => unanswered.delete(response));
-      handleMcp(request, response).catch(() => response.destroy());
+      answer(supervised, request, response).catch(() => response.destroy());
     },
   );
 
@@ -95,7 +97,6 @@ export async function serveMcpHttp(tools: readonly Tool[], options: HttpServerOp
       const limit = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await Promise.allSettled([...unanswered].map((response) => once(response, 'close')));
       clearTimeout(limit);
-      await handler.close();
       server.closeAllConnections();
     },
   };
