@@ -74,23 +74,27 @@ function attemptsBefore(winner: Candidate, candidates: Candidate[], asked: Set<C
     .flatMap(({ route, error }) => (error ? [{ backend: route.name, error: error.message }] : []));
 }
 
+/** Why a backend gave no answer, and when to try it again if that is known. */
+function finalError({ error, readyAt }: Candidate): WebreachError {
+  if (!error) return new WebreachError('timeout', 'Not asked, as the time for the search had run out.');
+  const wait = readyAt - Date.now();
+  if (wait <= 0 || readyAt === NEVER) return error;
+  const message = `${error.message} Try again in ${formatDuration(wait)}.`;
+  return new WebreachError(error.code, message, { status: error.status, retryAfterMs: wait });
+}
+
 function allFailed(candidates: Candidate[]): WebreachError {
-  const errors = candidates.map(
-    ({ error }) => error ?? new WebreachError('timeout', 'Not asked, as the time for the search had run out.'),
-  );
+  const errors = candidates.map(finalError);
   const [first, ...others] = errors as [WebreachError, ...WebreachError[]];
-  const wait = Math.min(...candidates.map(({ readyAt }) => readyAt || NEVER)) - Date.now();
-  const retryAfterMs = wait > 0 && wait < NEVER ? wait : undefined;
-  const retry = retryAfterMs ? `Try again in ${formatDuration(retryAfterMs)}.` : '';
-  if (others.length === 0) {
-    return new WebreachError(first.code, `${first.message} ${retry}`.trim(), { status: first.status, retryAfterMs });
-  }
+  if (others.length === 0) return first;
   const lines = [
     'Every search backend failed.',
     ...candidates.map(({ route }, index) => `- ${route.name}: ${errors[index]?.message}`),
-    `${retry} WEBREACH_SEARCH chooses the backends.`.trim(),
+    'WEBREACH_SEARCH chooses the backends.',
   ];
   const code = others.every((error) => error.code === first.code) ? first.code : 'search_failed';
+  // A wait holds for the search as a whole only if every backend has one.
+  const retryAfterMs = Math.min(...errors.map((error) => error.retryAfterMs ?? 0)) || undefined;
   return new WebreachError(code, lines.join('\n'), { retryAfterMs });
 }
 

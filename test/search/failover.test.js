@@ -177,13 +177,13 @@ test('when all fail, one error gives each reason and what to set', async () => {
   };
   const { search, servers } = await setUp(handlers, { PARALLEL_API_KEY: '' });
   const error = await rejection(search());
-  expect(error.code).toBe('search_failed');
+  expect([error.code, error.retryAfterMs]).toEqual(['search_failed', undefined]);
   expect(error.message.split('\n')).toEqual([
     'Every search backend failed.',
-    expect.stringMatching(/^- parallel: .*429.*PARALLEL_API_KEY/),
+    expect.stringMatching(/^- parallel: .*429.*PARALLEL_API_KEY.*Try again in \d+ s\.$/),
     expect.stringMatching(/^- tavily: .*401.*TAVILY_API_KEY/),
     expect.stringMatching(/^- searxng: .*403.*settings\.yml/),
-    expect.stringMatching(/^Try again in \d+ s\. WEBREACH_SEARCH/),
+    'WEBREACH_SEARCH chooses the backends.',
   ]);
   expect(Object.values(servers).map(({ requests }) => requests.length)).toEqual([1, 1, 1]);
 });
