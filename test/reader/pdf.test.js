@@ -1,4 +1,3 @@
-import '../support/workers.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withDeadline } from '../../src/core/deadline.js';
 import { createDocumentReader } from '../../src/reader/read-document.js';

@@ -1,8 +1,8 @@
 import { oneLine } from '../../core/text.js';
 import type { PageDocument } from '../document.js';
 import { LONGEST_QUERY, parseQuery } from './query.js';
-import { type Ranking, rankUnits } from './rank.js';
-import { chooseUnits, joinPassages, type Passage } from './select.js';
+import { type Ranking, rankLiterally, rankUnits } from './rank.js';
+import { chooseUnits, joinPassages, type Passage, unitsAbove } from './select.js';
 import { splitUnits, type Unit } from './units.js';
 import { judgeMatch, type Verdict } from './verdict.js';
 
@@ -11,33 +11,21 @@ export interface FoundPassages {
   notes: string[];
 }
 
-/** A unit with less than this share of the best score would only pad the reply. */
-const WORTH_SHOWING = 0.35;
-/** One with more than this share is pointed out if it does not fit. */
+/** A match with this share of the best score is pointed out if it does not fit. */
 const WORTH_NAMING = 0.7;
-const MOST_LISTED = 12;
+const MOST_LISTED = 8;
+const MOST_SPANS = 40;
 
-function list(items: (string | number)[]): string {
-  const more = items.length - MOST_LISTED;
-  return items.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
-function unitsAbove({ matches }: Ranking, share: number): Unit[] {
-  const least = share * (matches[0]?.score ?? 0);
-  return matches.filter(({ score }) => score >= least).map(({ unit }) => unit);
-}
-
-/** For a query such as `=>` or `??`, which has no words to rank by. */
-function rankLiterally(content: string, units: Unit[], text: string): Ranking {
-  const holders = units.filter(({ start, end }) => content.slice(start, end).includes(text));
-  return { matches: holders.map((unit) => ({ unit, score: 1 })), frequencies: new Uint32Array() };
+function list(items: (string | number)[], most: number = MOST_LISTED): string {
+  const more = items.length - most;
+  return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Where the strong matches are that no passage touches, one offset a paragraph. */
 function offsetsLeftOut(ranking: Ranking, chosen: Set<Unit>): number[] {
   const seen = new Set(Array.from(chosen, ({ paragraph }) => paragraph));
   const offsets: number[] = [];
-  for (const { paragraph, start } of unitsAbove(ranking, WORTH_NAMING)) {
+  for (const { paragraph, start } of unitsAbove(ranking.matches, WORTH_NAMING)) {
     if (!seen.has(paragraph)) offsets.push(start);
     seen.add(paragraph);
   }
@@ -45,14 +33,14 @@ function offsetsLeftOut(ranking: Ranking, chosen: Set<Unit>): number[] {
 }
 
 function describe(passages: Passage[], total: number, verdict: Verdict | undefined, leftOut: number[]): string[] {
-  const spans = list(passages.map(({ offset, end }) => `${offset}-${end}`));
+  const spans = passages.map(({ offset, end }) => `${offset}-${end}`);
   const notes = [
-    `Only the passages that match the query are shown, out of ${total} characters, at offsets ${spans}. ` +
+    `Only the passages that match the query are shown, out of ${total} characters, at offsets ${list(spans, MOST_SPANS)}. ` +
       'To read around one, pass its offset and no query.',
   ];
   if (verdict?.strength === 'weak') {
     const words = list(verdict.missing.map((word) => `"${oneLine(word, 40)}"`));
-    notes.push(`The match is weak: the page does not contain ${words}.`);
+    notes.push(`The match is weak: the page does not have the exact words ${words}.`);
   }
   if (leftOut.length > 0) notes.push(`More matches did not fit, at offsets ${list(leftOut)}.`);
   return notes;
@@ -74,8 +62,8 @@ export function findPassages(document: PageDocument, text: string, budget: numbe
       'Try other words, or read it with no query.';
     return { passages: [], notes: [note, ...cutNotes] };
   }
-  const chosen = chooseUnits(units, unitsAbove(ranking, WORTH_SHOWING), budget);
-  const passages = joinPassages(content, units, chosen, budget);
+  const chosen = chooseUnits(units, ranking.matches, budget);
+  const passages = joinPassages(content, chosen, budget);
   const notes = describe(passages, content.length, verdict, offsetsLeftOut(ranking, chosen));
   return { passages, notes: [...notes, ...cutNotes] };
 }

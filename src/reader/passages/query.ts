@@ -4,9 +4,12 @@ import { type Term, type TermKind, termsOf } from './terms.js';
 export interface QueryWord {
   text: string;
   terms: Term[];
+  /** The terms that all occur where the word stands as it is written. */
+  exact: Term[];
 }
 
 export interface Query {
+  text: string;
   /** The number of each distinct term, by its hash. */
   termIds: Map<number, number>;
   /** How much each term counts before its rarity is known, by its number. */
@@ -25,17 +28,50 @@ const WEIGHTS: Record<TermKind, number> = {
   accented: 0.5,
   joined: 0.5,
   opening: 0.8,
-  piece: 0.4,
-  ending: 0.2,
+  piece: 0.6,
+  ending: 0.3,
   character: 0.7,
   run: 1,
 };
+const IDENTIFIER_WEIGHT = 5;
+const PART_SHARE = 0.3;
+
+function describeWord(text: string): QueryWord {
+  const terms = termsOf(text);
+  const ofKind = (wanted: TermKind): Term[] => terms.filter(({ kind }) => kind === wanted);
+  return { text, terms, exact: [ofKind('joined'), ofKind('word')].find(({ length }) => length > 0) ?? terms };
+}
+
+/** Whether the page holds the word as it is written, given how often each of the query's terms occurs there. */
+export function isOnPage({ exact }: QueryWord, { termIds }: Query, frequencies: Uint32Array): boolean {
+  return exact.every(({ hash }) => frequencies[termIds.get(hash) as number]);
+}
+
+/** The weights for one page. Where it holds an identifier whole, the identifier's common parts count for little. */
+export function weightsOnPage(query: Query, frequencies: Uint32Array): number[] {
+  const isWhole = (word: QueryWord): boolean => word.exact[0]?.kind === 'joined' && isOnPage(word, query, frequencies);
+  const weights = [...query.weights];
+  const reweigh = (terms: Term[], weigh: (usual: number) => number): void => {
+    for (const id of terms.map(({ hash }) => query.termIds.get(hash) as number)) {
+      weights[id] = weigh(query.weights[id] as number);
+    }
+  };
+  const identifiers = query.words.filter(isWhole);
+  for (const { terms } of identifiers) reweigh(terms, (usual) => usual * PART_SHARE);
+  for (const { terms } of query.words.filter((word) => !isWhole(word))) reweigh(terms, (usual) => usual);
+  const frequency = ({ hash }: Term): number => frequencies[query.termIds.get(hash) as number] as number;
+  for (const { exact } of identifiers) {
+    const rarest = exact.reduce((best, term) => (frequency(term) <= frequency(best) ? term : best));
+    reweigh([rarest], () => IDENTIFIER_WEIGHT);
+  }
+  return weights;
+}
 
 /** The runtime's dictionaries find the words of Chinese, Japanese and Thai. */
 function splitWords(text: string): QueryWord[] {
   const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(text);
   return [...new Set(Array.from(segments, ({ segment }) => segment))]
-    .map((word) => ({ text: word, terms: termsOf(word) }))
+    .map(describeWord)
     .filter(({ terms }) => terms.length > 0);
 }
 
@@ -50,5 +86,5 @@ export function parseQuery(query: string): Query {
     termIds.set(hash, weights.length);
     weights.push(WEIGHTS[kind]);
   }
-  return { termIds, weights, words, wasCut: text !== distinct };
+  return { text, termIds, weights, words, wasCut: text !== distinct };
 }

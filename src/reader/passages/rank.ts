@@ -1,10 +1,16 @@
-import type { Query } from './query.js';
+import { type Scores, scoreInContext } from './context.js';
+import { type Query, weightsOnPage } from './query.js';
 import { TermScanner } from './terms.js';
 import type { Unit } from './units.js';
 
+export interface Match {
+  unit: Unit;
+  score: number;
+}
+
 export interface Ranking {
   /** The units that match at all, best first. */
-  matches: { unit: Unit; score: number }[];
+  matches: Match[];
   /** In how many paragraphs each term of the query occurs, by its number. */
   frequencies: Uint32Array;
 }
@@ -13,14 +19,7 @@ export interface Ranking {
 const SATURATION = 0.9;
 const LENGTH_PENALTY = 0.4;
 
-// What a unit's surroundings add to its own score.
-const PARAGRAPH_SHARE = 1.5;
-const NEIGHBOUR_SHARE = 0.2;
-const HEADING_SHARE = 1.5;
-/** A heading's share halves this many characters below it. */
-const HEADING_REACH = 2000;
-const LEAD_IN_SHARE = 1.2;
-const LONGEST_LABEL = 200;
+const LITERAL_FACTOR = 1.5;
 
 const FILTER_MASK = 0xffff;
 
@@ -28,6 +27,13 @@ const FILTER_MASK = 0xffff;
 interface Bag {
   length: number;
   hits: number[];
+}
+
+function bestFirst(units: Unit[], scores: number[]): Match[] {
+  return units
+    .map((unit) => ({ unit, score: scores[unit.index] as number }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
 }
 
 function findHits(content: string, units: Unit[], { termIds }: Query): Bag[] {
@@ -79,14 +85,19 @@ function bm25(bags: Bag[], weights: number[]): Float64Array {
   return scores;
 }
 
-/** A term to be defined, or a line that ends in a colon: what it promises is in the next paragraph. */
-function leadsIn(content: string, unit: Unit): boolean {
-  const text = content.slice(unit.start, unit.end);
-  if (unit.isHeading || /^\s*(?:[-*+] |\||`{3})/.test(text)) return false;
-  return /[:：]$/.test(text) || (text.length < LONGEST_LABEL && !/\p{Sentence_Terminal}\S{0,3}$/u.test(text));
+/** Units and paragraphs that hold the query letter for letter, symbols included, beat those that only hold its words. */
+function favourLiteral(content: string, units: Unit[], text: string, { own, ofParagraph }: Scores): void {
+  const wanted = text.toLowerCase();
+  let favoured = -1;
+  units.forEach(({ start, end, paragraph }, index) => {
+    if (!own[index] || !content.slice(start, end).toLowerCase().includes(wanted)) return;
+    own[index] *= LITERAL_FACTOR;
+    if (paragraph !== favoured) ofParagraph[paragraph] = (ofParagraph[paragraph] as number) * LITERAL_FACTOR;
+    favoured = paragraph;
+  });
 }
 
-/** Scores each unit by BM25, together with its paragraph, its neighbours and its heading. */
+/** Scores each unit and each paragraph by BM25, and gives each unit its share of the scores around it. */
 export function rankUnits(content: string, units: Unit[], query: Query): Ranking {
   const bags = findHits(content, units, query);
   const paragraphs = joinParagraphs(units, bags);
@@ -94,29 +105,16 @@ export function rankUnits(content: string, units: Unit[], query: Query): Ranking
   countTerms(paragraphs, frequencies.length, (_, id) => {
     frequencies[id] = (frequencies[id] as number) + 1;
   });
-  const weights = query.weights.map(
+  const weights = weightsOnPage(query, frequencies).map(
     (weight, id) => weight * Math.log((paragraphs.length + 1) / ((frequencies[id] as number) + 0.5)),
   );
-  const own = bm25(bags, weights);
-  const ofParagraph = bm25(paragraphs, weights);
+  const scores = { own: bm25(bags, weights), ofParagraph: bm25(paragraphs, weights) };
+  favourLiteral(content, units, query.text, scores);
+  return { matches: bestFirst(units, scoreInContext(content, units, scores)), frequencies };
+}
 
-  const matches: Ranking['matches'] = [];
-  let heading = { end: 0, score: 0 };
-  let leadIn = 0;
-  units.forEach((unit, index) => {
-    const ownScore = (other: number): number => (units[other]?.paragraph === unit.paragraph ? (own[other] ?? 0) : 0);
-    const previous = units[index - 1];
-    if (previous && previous.paragraph !== unit.paragraph) {
-      leadIn = !unit.isHeading && own[index - 1] && leadsIn(content, previous) ? (own[index - 1] as number) : 0;
-    }
-    if (unit.isHeading) heading = { end: unit.end, score: ownScore(index) };
-    const score =
-      ownScore(index) +
-      NEIGHBOUR_SHARE * Math.max(ownScore(index - 1), ownScore(index + 1)) +
-      PARAGRAPH_SHARE * (ofParagraph[unit.paragraph] as number) +
-      LEAD_IN_SHARE * leadIn +
-      (unit.isHeading ? 0 : (HEADING_SHARE * heading.score) / (1 + (unit.start - heading.end) / HEADING_REACH));
-    if (score > 0) matches.push({ unit, score });
-  });
-  return { matches: matches.sort((a, b) => b.score - a.score), frequencies };
+/** For a query such as `=>` or `??`, which has no words to rank by. */
+export function rankLiterally(content: string, units: Unit[], text: string): Ranking {
+  const scores = units.map(({ start, end }) => Number(content.slice(start, end).includes(text)));
+  return { matches: bestFirst(units, scores), frequencies: new Uint32Array() };
 }

@@ -4,7 +4,7 @@ import type { Span } from '../fences.js';
 // A full stop needs a space and no small letter after it, which passes over most abbreviations; `。` and `।` need
 // neither. A line break alone ends nothing, since PDFs and plain text wrap their lines, but a list item does.
 const SENTENCE_END =
-  /[.!?]["'*_\p{Pe}\p{Pf}]{0,3}(?=\s+[^\s\p{Ll}])|(?![.!?])\p{Sentence_Terminal}["\p{Pe}\p{Pf}]{0,3}|(?=\n[ \t>]{0,40}(?:[-*+•]|\d{1,9}[.)]) )/gu;
+  /[.!?]["'*_\p{Pe}\p{Pf}]{0,3}(?=\s+[^\s.\p{Ll}])|(?![.!?])\p{Sentence_Terminal}["\p{Pe}\p{Pf}]{0,3}|(?=\n[ \t>]{0,40}(?:[-*+•]|\d{1,9}[.)]) )/gu;
 
 /** From the best place to cut to the worst. */
 const CUTS = [/^.*\n/s, /^.*[}\]],/s, /^.*[,;，、；]/s, /^.*\s/s, /^.*[^\p{L}\p{N}\p{M}_\\]/su];

@@ -16,7 +16,7 @@ import {
 /**
  * - `word`, `number`: one of them, or one part of an identifier.
  * - `accented`: a word with its accents kept.
- * - `joined`: two words in a row, or a whole identifier. It hashes as if it were one word, so `retryDelay`,
+ * - `joined`: two words in a row, or three parts of an identifier. It hashes as if it were one word, so `retryDelay`,
  *   `retry_delay`, `retrydelay` and `retry delay` all meet.
  * - `opening`, `piece`, `ending`: four letters of a word, where its two edges count as letters. These match inflected
  *   and compound forms with no stemmer.
@@ -44,8 +44,10 @@ export class TermScanner {
   #word = WORD_SEED;
   #accented = WORD_SEED;
   /** The word before and this one. */
-  #pair: number | undefined;
-  #identifier = WORD_SEED;
+  #pair = 0;
+  #followsWord = false;
+  #triple = 0;
+  /** How many parts of this identifier have ended. */
   #parts = 0;
   /** The hashes of the last one, two and three characters. */
   #last1 = 0;
@@ -57,7 +59,7 @@ export class TermScanner {
   }
 
   scan(text: string, start = 0, end: number = text.length): void {
-    this.#pair = undefined;
+    this.#followsWord = false;
     for (let index = start; index < end; index++) {
       const codePoint = text.codePointAt(index) as number;
       if (codePoint > 0xffff) index++;
@@ -105,8 +107,8 @@ export class TermScanner {
     } else {
       this.#word = mix(this.#word, code);
       this.#accented = mix(this.#accented, code);
-      this.#identifier = mix(this.#identifier, code);
-      if (this.#pair !== undefined) this.#pair = mix(this.#pair, code);
+      this.#pair = mix(this.#pair, code);
+      this.#triple = mix(this.#triple, code);
       if (length >= 3 && this.#kind !== DIGIT) this.#emit(last4, length === 3 ? 'opening' : 'piece');
     }
   }
@@ -116,22 +118,22 @@ export class TermScanner {
     this.#kind = SEPARATOR;
     if (kind === SEPARATOR) return;
     if (kind >= DENSE) {
-      this.#pair = undefined;
+      this.#followsWord = false;
       return;
     }
     if (this.#length >= 3 && kind !== DIGIT) this.#emit(mix(this.#last3, EDGE), 'ending');
     if (this.#accented !== this.#word) this.#emit(this.#accented, 'accented');
     this.#emit(this.#word, kind === DIGIT ? 'number' : 'word');
-    if (this.#pair !== undefined) this.#emit(this.#pair, 'joined');
+    if (this.#followsWord) this.#emit(this.#pair, 'joined');
+    if (++this.#parts > 2) this.#emit(this.#triple, 'joined');
+    this.#triple = this.#pair;
     this.#pair = this.#word;
-    this.#parts++;
+    this.#followsWord = true;
   }
 
   #endIdentifier(): void {
     this.#endWord();
-    if (this.#parts > 2) this.#emit(this.#identifier, 'joined');
     this.#parts = 0;
-    this.#identifier = WORD_SEED;
   }
 }
 

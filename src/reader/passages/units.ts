@@ -4,6 +4,8 @@ import { cutToSize, splitSentences, trimSpan } from './sentences.js';
 
 /** The smallest thing that a reply holds or leaves out: a sentence, a heading, a table row or a code block. */
 export interface Unit extends Span {
+  /** Its place among the page's units. */
+  index: number;
   isHeading: boolean;
   /** Units with the same number stand in one paragraph. */
   paragraph: number;
@@ -96,7 +98,7 @@ class UnitList {
   #add(span: Span, parent: Unit | undefined = this.#trail.at(-1)?.unit): Unit | undefined {
     const { start, end } = trimSpan(this.#text, span);
     if (start >= end) return undefined;
-    const unit = { start, end, isHeading: false, paragraph: this.#paragraph, parent };
+    const unit = { start, end, index: this.units.length, isHeading: false, paragraph: this.#paragraph, parent };
     this.units.push(unit);
     return unit;
   }
@@ -120,11 +122,11 @@ class UnitList {
 
 /** Divides a page into units, in page order. A code block or table row stays whole if it fits in `budget`. */
 export function splitUnits({ content, headings }: PageDocument, budget: number): Unit[] {
-  const headingLines = headings.map(({ offset, level }) => {
+  const headingLines = headings.slice(0, MOST_UNITS).map(({ offset, level }) => {
     HEADING_LINE.lastIndex = offset;
     return { start: offset, end: offset + (HEADING_LINE.exec(content)?.[0].length ?? 0), level };
   });
-  const landmarks: (Span & { level?: number })[] = [...findFences(content), ...headingLines];
+  const landmarks: (Span & { level?: number })[] = [...findFences(content).slice(0, MOST_UNITS), ...headingLines];
   const list = new UnitList(content, budget);
   let position = 0;
   for (const landmark of landmarks.sort((a, b) => a.start - b.start)) {

@@ -1,5 +1,5 @@
 // Pieces of words match by chance on any long page, so a score alone cannot say that nothing matches.
-import type { Query, QueryWord } from './query.js';
+import { isOnPage, type Query, type QueryWord } from './query.js';
 import type { Ranking } from './rank.js';
 import { type Term, termsOf } from './terms.js';
 
@@ -18,11 +18,6 @@ const LEAST_SHARE = 0.3;
 const TELLING_TERMS = 6;
 const ENOUGH_RUNS = 4;
 
-function isOnPage({ terms }: QueryWord, occurs: (term: Term) => boolean): boolean {
-  const whole = terms.findLast(({ kind }) => kind === 'word' || kind === 'number' || kind === 'joined');
-  return whole ? occurs(whole) : terms.every(occurs);
-}
-
 /** Whether a unit holds another form of the word: half of it from its start, or most of it from anywhere. */
 function hasLikeness({ terms }: QueryWord, held: Set<number>): boolean {
   const has = ({ hash }: Term): boolean => held.has(hash);
@@ -37,11 +32,10 @@ function hasLikeness({ terms }: QueryWord, held: Set<number>): boolean {
 
 /** Judges how much of the query the page holds. Longer words count for more, in place of a list of stop words. */
 export function judgeMatch(content: string, query: Query, { matches, frequencies }: Ranking): Verdict {
-  const occurs = ({ hash }: Term): boolean => Boolean(frequencies[query.termIds.get(hash) as number]);
   const best = matches
     .slice(0, UNITS_CHECKED)
     .map(({ unit }) => new Set(termsOf(content.slice(unit.start, unit.end)).map(({ hash }) => hash)));
-  const exact = query.words.filter((word) => isOnPage(word, occurs));
+  const exact = query.words.filter((word) => isOnPage(word, query, frequencies));
   const absent = query.words.filter((word) => !exact.includes(word));
   const found = [...exact, ...absent.filter((word) => best.some((held) => hasLikeness(word, held)))];
   const size = (words: QueryWord[]): number => words.reduce((sum, { terms }) => sum + terms.length, 0);

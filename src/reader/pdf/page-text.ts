@@ -24,6 +24,9 @@ const WIDEST_SPACING = 2.4;
 const FEWEST_SAMPLES = 6;
 const COMMON_SPACING = 1.4;
 
+/** The row of dots in a table of contents, which would cost a model a token each. */
+const DOT_LEADER = /(?:\. ?){8,200}/g;
+
 function toLines(runs: TextRun[]): Line[] {
   const lines: Line[] = [];
   let line: Line = { text: '', baseline: 0, height: 0 };
@@ -46,7 +49,7 @@ export function pageText(runs: TextRun[]): string {
   const usual = spacings.length < FEWEST_SAMPLES ? COMMON_SPACING : (spacings[spacings.length >> 2] as number);
   const texts = lines.map(({ text }, index) => {
     const startsParagraph = Math.abs(steps[index] as number) > usual * PARAGRAPH_STEP;
-    return (startsParagraph ? '\n' : '') + text.trim();
+    return (startsParagraph ? '\n' : '') + text.trim().replace(DOT_LEADER, '… ');
   });
   return stripControls(texts.join('\n')).trim();
 }
