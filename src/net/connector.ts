@@ -1,10 +1,10 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
-import { buildConnector } from 'undici';
 import type { NetworkHooks } from '../core/settings.js';
 import { unbracket } from './addresses.js';
 import type { AddressGuard } from './guard.js';
+import { buildConnector } from './undici.js';
 
 // A call's own deadline ends its wait. This limit frees a socket that nobody waits for any more.
 const CONNECT_TIMEOUT_MS = 30_000;

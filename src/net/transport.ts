@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
 import { abortable, abortReason, withDeadline } from '../core/deadline.js';
 import type { NetworkHooks } from '../core/settings.js';
 import { portOf, unbracket } from './addresses.js';
@@ -10,6 +10,7 @@ import type { HttpClient, HttpRequest } from './http-client.js';
 import { toNetworkError } from './network-errors.js';
 import { type ProxyServer, type ProxySettings, proxyFor } from './proxy.js';
 import type { HttpResponse } from './response.js';
+import { Agent, Pool, ProxyAgent } from './undici.js';
 
 // Callers own the deadlines. Real sites send more header bytes than Node's default of 16 KiB.
 const POOL_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 128 * 1024 };

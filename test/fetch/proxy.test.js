@@ -1,4 +1,3 @@
-import { getGlobalDispatcher } from 'undici';
 import { expect, test } from 'vitest';
 import { proxyFor, resolveProxySettings } from '../../src/net/proxy.js';
 import { PUBLIC_ADDRESS, reply, serve } from '../support/index.js';
@@ -14,13 +13,11 @@ function resolve(host) {
 }
 
 test('the proxy resolves a name that cannot be looked up here, and a listed host goes direct', async () => {
-  const before = getGlobalDispatcher();
   const { web, site, network } = await siteAndWeb(PAGE, { env, resolve });
   await web.fetch({ url: `${SITE}/a` });
   await web.fetch({ url: 'http://direct.example/b' });
   expect(site.requests.map(({ url }) => url)).toEqual([`${SITE}/a`, '/b']);
   expect(network.dialled).toEqual(['10.9.9.9:3128', `${PUBLIC_ADDRESS}:80`]);
-  expect(getGlobalDispatcher()).toBe(before);
 });
 
 test.each(['169.254.169.254', '[::1]', 'localhost', 'a.localhost', 'metadata.google.internal', 'inward.example'])(

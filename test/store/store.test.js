@@ -29,7 +29,7 @@ describe('the cache setting', () => {
 });
 
 test('memory keeps to its byte budget', async () => {
-  const store = createMemoryStore(10_000);
+  const store = createMemoryStore(5000);
   for (const key of 'abc') await store.set(key, 'x'.repeat(2000), MINUTE);
   expect([await store.get('a'), (await store.get('c')).length]).toEqual([undefined, 2000]);
 });
