@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { withoutAjv } from './without-ajv.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -24,8 +25,8 @@ const { metafile } = await build({
   outdir: 'dist/bin',
   bundle: true,
   splitting: true,
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
+  plugins: [withoutAjv],
   format: 'esm',
   platform: 'node',
   target: 'node20.20',
