@@ -1,0 +1,50 @@
+import { createHttpClient } from '../net/http-client.js';
+import { Answer } from './answer.js';
+import type { ModelEvent } from './events.js';
+import { type ConversationInput, readConversation } from './history/conversation.js';
+import { readTools } from './offer.js';
+import type { ModelOptions } from './options.js';
+import { resolveTarget } from './target.js';
+import { streamTurn } from './turn.js';
+import type { FunctionSpec } from './wires/wire.js';
+
+export interface StreamRequest extends ConversationInput {
+  /** Functions that the model may call. A `websearch` among them is offered only where native search is not. */
+  tools?: readonly FunctionSpec[];
+  signal?: AbortSignal;
+}
+
+/** A client for one model. It keeps no conversation, so calls can run side by side. */
+export interface Model {
+  readonly vendor: string;
+  /** The id that the vendor knows the model by. */
+  readonly id: string;
+  /** One turn. Function calls are reported and not run. A failure throws a `WebreachError`. */
+  stream(request: StreamRequest): AsyncGenerator<ModelEvent, void>;
+  /** Drops idle connections. They never keep a process alive. */
+  close(): Promise<void>;
+}
+
+/**
+ * Makes a client for a model, with the vendor's own search switched on where the route is native.
+ *
+ * @example
+ * const model = createModel({ model: 'claude-sonnet-5-5' });
+ * for await (const event of model.stream({ messages: [{ role: 'user', content: 'Any news?' }] })) console.log(event);
+ */
+export function createModel(options: ModelOptions = {}): Model {
+  const target = resolveTarget(options);
+  const http = createHttpClient(options);
+  return {
+    vendor: target.vendor,
+    id: target.model,
+    async *stream(request) {
+      const answer = new Answer(readConversation(request));
+      const tools = readTools(request.tools ?? []);
+      const { signal } = request;
+      const { offer, stop } = yield* streamTurn({ target, http, answer, tools, system: () => request.system, signal });
+      yield answer.done(offer.route, stop);
+    },
+    close: () => http.close(),
+  };
+}

@@ -1,0 +1,86 @@
+import { policyAllows } from '../core/domains.js';
+import { asObject, type JsonObject } from '../core/json.js';
+import { type WarningEvent, warning } from './events.js';
+import { mergeJson } from './merge.js';
+import { RECENCY_DAYS, type SearchLocation, type SearchOptions } from './options.js';
+import type { Target } from './target.js';
+import type { SearchForm } from './vendors/record.js';
+
+/** What a request needs for the vendor's own search. */
+export interface SearchDeclaration {
+  /** Entries for the request's `tools`. */
+  tools: JsonObject[];
+  /** Other fields, to be merged into the request with lists joined. */
+  body: JsonObject;
+  /** One for each option that the vendor lacks. */
+  warnings: WarningEvent[];
+}
+
+const DAY_MS = 86_400_000;
+
+// Gemini refuses fractions of a second.
+function timeRange(
+  recency: NonNullable<SearchOptions['recency']>,
+  now: number,
+): { startTime: string; endTime: string } {
+  const format = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+  return { startTime: format(now - RECENCY_DAYS[recency] * DAY_MS), endTime: format(now) };
+}
+
+function userLocation(location: SearchLocation, form: SearchForm): JsonObject | undefined {
+  const place = mergeJson({}, { ...location, country: location.country?.toUpperCase() }, 'replace');
+  // An empty location stops OpenAI from assuming the United States. Anthropic refuses one.
+  if (form.wire === 'messages' && Object.keys(place).length === 0) return undefined;
+  return { type: 'approximate', ...(form.wire === 'chat' ? { approximate: place } : place) };
+}
+
+function declareXSearch(tool: JsonObject, { xSearch, recency }: SearchOptions, now: number): JsonObject {
+  const { allowedHandles, blockedHandles } = typeof xSearch === 'object' ? xSearch : {};
+  const bare = (handles?: readonly string[]): string[] | undefined =>
+    handles?.length ? handles.map((handle) => handle.replace(/^@/, '')) : undefined;
+  const fields = {
+    allowed_x_handles: bare(allowedHandles),
+    excluded_x_handles: bare(blockedHandles),
+    from_date: recency && timeRange(recency, now).startTime.slice(0, 10),
+  };
+  return mergeJson(tool, fields, 'replace');
+}
+
+/** Maps the search options to a vendor's form. `maxUses` is what is left of the option for this request. */
+export function declareSearch(
+  form: SearchForm,
+  { record, policy, options }: Target,
+  maxUses: number | undefined = options.maxUses,
+  now: number = Date.now(),
+): SearchDeclaration {
+  const warnings: WarningEvent[] = [];
+  const ignore = (message: string): void => void warnings.push(warning('option_ignored', message));
+  const values = {
+    maxUses: maxUses && Math.min(maxUses, form.maxUses ?? maxUses),
+    allowedDomains: policy.allowed.length > 0 ? [...policy.allowed] : undefined,
+    blockedDomains: policy.blocked.length > 0 ? [...policy.blocked] : undefined,
+    location: options.location && userLocation(options.location, form),
+    recency: options.recency && timeRange(options.recency, now),
+  };
+  let request = mergeJson({}, { tool: form.tool, body: form.body }, 'replace');
+  for (const [name, value] of Object.entries(values)) {
+    if (value === undefined) continue;
+    const path = form.options?.[name as keyof typeof values];
+    const nested = path?.split('.').reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
+    if (nested) request = mergeJson(request, asObject(nested), 'replace');
+    else ignore(`${record.label}'s web search has no ${name} option, so it was not applied.`);
+  }
+
+  const tools = request.tool ? [asObject(request.tool)] : [];
+  if (options.xSearch) {
+    if (!form.xTool) ignore(`${record.label} cannot search X, so xSearch was not applied.`);
+    else if (!policyAllows(policy, 'https://x.com/'))
+      ignore('The domain policy rules out x.com, so X is not searched.');
+    else tools.push(declareXSearch(form.xTool, options, now));
+  }
+  if (form.unreported) {
+    const message = `${record.label} shows neither searches nor sources on the ${form.wire} wire, and may skip the search.`;
+    warnings.push(warning('no_search', message));
+  }
+  return { tools, body: asObject(request.body), warnings };
+}

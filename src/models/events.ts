@@ -1,0 +1,126 @@
+import type { JsonObject } from '../core/json.js';
+import type { Message } from './history/message.js';
+
+export const WIRE_NAMES = ['messages', 'gemini', 'responses', 'chat', 'conversations'] as const;
+
+/** An HTTP protocol for talking to a model. Several vendors share one. */
+export type WireName = (typeof WIRE_NAMES)[number];
+
+/** How a model gets to search. */
+export interface Route {
+  /** `native`: the vendor searches on its own servers. `client`: the model calls `websearch`. */
+  mode: 'native' | 'client' | 'off';
+  vendor: string;
+  wire: WireName;
+  /** Why, in a sentence for a person. */
+  reason: string;
+}
+
+/** A page that a search returned or that was read. */
+export interface Source {
+  url: string;
+  title?: string;
+}
+
+/** `text.slice(start, end)` rests on the source with this `url`. */
+export interface Citation {
+  url: string;
+  start: number;
+  end: number;
+}
+
+export interface Usage {
+  /** Cached tokens and search results included. */
+  inputTokens: number;
+  /** Reasoning included. */
+  outputTokens: number;
+  /** Searches that ran and did not fail. */
+  searches: number;
+}
+
+/** Why the model stopped. Only `end` is a finished answer. */
+export type StopReason = 'end' | 'tool_calls' | 'length' | 'refusal' | 'paused' | 'max_steps' | 'other';
+
+/** A function call that the model wants the client to run. */
+export interface ToolCall {
+  id: string;
+  name: string;
+  arguments: JsonObject;
+  /** What the model wrote, where that was not a JSON object. Such a call must not be run. */
+  malformed?: string;
+}
+
+export type WarningCode =
+  | 'fallback'
+  | 'retry'
+  | 'option_ignored'
+  | 'tool_withheld'
+  | 'source_withheld'
+  | 'no_search'
+  | 'history_reduced'
+  | 'unfinished';
+
+interface SearchEventBase {
+  /** Pairs a `search-start` with its `search-result`. */
+  id: string;
+  mode: 'native' | 'client';
+  /** The vendor. On the client route: the tool's name at the start, and the backend that answered in the result. */
+  provider: string;
+}
+
+export interface SearchStartEvent extends SearchEventBase {
+  type: 'search-start';
+  /** The first of `queries`, or empty where the vendor keeps them to itself. */
+  query: string;
+  queries: string[];
+}
+
+export interface SearchResultEvent extends SearchEventBase {
+  type: 'search-result';
+  sources: Source[];
+  /** Set if the search failed. */
+  error?: string;
+}
+
+export interface WarningEvent {
+  type: 'warning';
+  code: WarningCode;
+  message: string;
+}
+
+/** The last event of a call that did not throw. */
+export interface DoneEvent {
+  type: 'done';
+  /** Every `text` event, joined. */
+  text: string;
+  /** Distinct, and including the cited ones. */
+  sources: Source[];
+  citations: Citation[];
+  /** The route finally taken. */
+  route: Route;
+  usage: Usage;
+  /** False if the answer rests on nothing from the web: no vendor search ran, and there is no source. */
+  grounded: boolean;
+  stop: StopReason;
+  /** Google's Search Suggestions as HTML. Its terms require showing them, unchanged, with the answer. */
+  searchSuggestions?: string;
+  /** The whole conversation so far, as plain JSON. Pass it back to go on. */
+  messages: Message[];
+}
+
+/** What `ask` and `Model.stream` yield. */
+export type ModelEvent =
+  | ({ type: 'route' } & Route)
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  | SearchStartEvent
+  | SearchResultEvent
+  | ({ type: 'citation' } & Citation)
+  | ({ type: 'tool-call' } & ToolCall)
+  | { type: 'tool-result'; id: string; name: string; text: string; isError: boolean }
+  | WarningEvent
+  | DoneEvent;
+
+export function warning(code: WarningCode, message: string): WarningEvent {
+  return { type: 'warning', code, message };
+}

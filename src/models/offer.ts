@@ -1,0 +1,78 @@
+import { WebreachError } from '../core/errors.js';
+import { asObject } from '../core/json.js';
+import { type WarningEvent, warning } from './events.js';
+import type { Refusals } from './history/message.js';
+import { invalidOption } from './options.js';
+import { hasPolicy, planRoute, type RoutePlan } from './route.js';
+import type { Target } from './target.js';
+import type { FunctionSpec } from './wires/wire.js';
+
+/** A route, and the functions that go with it. */
+export interface Offer extends RoutePlan {
+  offered: Required<FunctionSpec>[];
+  /** One of the tools could take over if the vendor's search were refused. */
+  hasClientSearch: boolean;
+  warnings: WarningEvent[];
+}
+
+// The name that vendors give their own search. A function of that name is the caller's way to search.
+const VENDOR_SEARCH = 'web_search';
+
+/** Checks a list of tools, and keeps the first of each name. */
+export function readTools<Spec extends FunctionSpec>(tools: readonly Spec[]): Spec[] {
+  if (!Array.isArray(tools)) throw invalidOption('tools', 'a list', tools);
+  for (const [index, tool] of tools.entries()) {
+    const { name } = asObject(tool);
+    if (typeof name !== 'string' || !/^[\w.:-]{1,128}$/.test(name)) {
+      throw invalidOption(`tools[${index}].name`, 'a name of letters, digits, _ and -', name);
+    }
+  }
+  return tools.filter((tool, index) => tools.findIndex(({ name }) => name === tool.name) === index);
+}
+
+export function webToolNames({ options }: Target): { websearch: string; webfetch: string } {
+  return {
+    websearch: options.toolNames?.websearch ?? 'websearch',
+    webfetch: options.toolNames?.webfetch ?? 'webfetch',
+  };
+}
+
+function unstoppableSearch({ model, policy }: Target): WarningEvent {
+  const fact = `${model} always searches by itself`;
+  if (!hasPolicy(policy)) return warning('option_ignored', `${fact}, whatever the route.`);
+  throw new WebreachError(
+    'native_search_unavailable',
+    `${fact} and cannot keep to a domain policy. Use another model.`,
+  );
+}
+
+/** Routes a request and picks its functions, so that the model has one way to search and never two. */
+export function planOffer(target: Target, tools: readonly FunctionSpec[], refused?: Refusals): Offer {
+  const { websearch, webfetch } = webToolNames(target);
+  const names = tools.map((tool) => tool.name);
+  const isSearch = (name: string): boolean => name === websearch || name === VENDOR_SEARCH;
+  const own = names.filter((name) => !isSearch(name) && name !== webfetch);
+  const plan = planRoute(target, { hasTools: own.length > 0, functionNames: own, refused });
+  const { mode } = plan.route;
+
+  const isWithheld = (name: string): boolean => {
+    if (!plan.functions) return true;
+    if (mode === 'native')
+      return isSearch(name) || (name === plan.form?.xTool?.type && Boolean(target.options.xSearch));
+    return name === websearch && (mode === 'off' || (name !== VENDOR_SEARCH && names.includes(VENDOR_SEARCH)));
+  };
+  const warnings = plan.searchesAnyway ? [unstoppableSearch(target)] : [];
+  const missed = names.filter((name) => isWithheld(name) && name !== websearch && name !== webfetch);
+  if (missed.length > 0) {
+    const why = plan.functions || plan.form?.excludesFunctions ? 'has its own search' : 'cannot call tools';
+    warnings.push(warning('tool_withheld', `${target.model} ${why}, so it is not offered ${missed.join(', ')}.`));
+  }
+  const offered = tools
+    .filter((tool) => !isWithheld(tool.name))
+    .map(({ name, description = '', parameters = { type: 'object', properties: {} } }) => ({
+      name,
+      description,
+      parameters,
+    }));
+  return { ...plan, offered, hasClientSearch: names.some(isSearch), warnings };
+}

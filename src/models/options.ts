@@ -1,0 +1,120 @@
+import { WebreachError } from '../core/errors.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import type { CommonOptions } from '../core/settings.js';
+import { oneLine } from '../core/text.js';
+import { WIRE_NAMES, type WireName } from './events.js';
+import type { VendorOverrides } from './vendors/record.js';
+
+export const SEARCH_MODES = ['auto', 'native', 'client', 'off'] as const;
+export const RECENCY_DAYS = { day: 1, week: 7, month: 31, year: 365 } as const;
+
+/** `auto` prefers the vendor's own search and falls back on `websearch`. `native` fails rather than fall back. */
+export type SearchMode = (typeof SEARCH_MODES)[number];
+
+/** Roughly where the user is. */
+export interface SearchLocation {
+  city?: string;
+  region?: string;
+  /** ISO 3166 alpha-2, such as `GB`. */
+  country?: string;
+  /** IANA, such as `Europe/London`. */
+  timezone?: string;
+}
+
+/** Which of X's posts Grok may search. */
+export interface XSearchOptions {
+  allowedHandles?: readonly string[];
+  blockedHandles?: readonly string[];
+}
+
+/** What decides a route. */
+export interface RouteOptions extends CommonOptions {
+  /** `vendor/id`, or a bare id that names its vendor. The default is `WEBREACH_MODEL`. */
+  model?: string;
+  search?: SearchMode;
+  wire?: WireName;
+  /** Beats the vendor's base URL variable. */
+  baseUrl?: string;
+  /** `WEBREACH_NATIVE_HOSTS`: gateways that pass the vendor's search through. */
+  nativeHosts?: readonly string[];
+  vendors?: VendorOverrides;
+  /** The request carries functions of the caller's own. */
+  hasTools?: boolean;
+}
+
+/** One set of options for every vendor's search. One that a vendor lacks gives a warning. */
+export interface SearchOptions {
+  /** The most searches for one question. */
+  maxUses?: number;
+  location?: SearchLocation;
+  recency?: keyof typeof RECENCY_DAYS;
+  /** Lets Grok search X as well. */
+  xSearch?: boolean | XSearchOptions;
+}
+
+export interface ModelOptions extends Omit<RouteOptions, 'hasTools'>, SearchOptions {
+  /** Beats the vendor's key variable. */
+  apiKey?: string;
+  /** Further HTTP headers, for a gateway or a beta feature. */
+  headers?: Readonly<Record<string, string>>;
+  /** Further request fields in the vendor's own terms, such as a reasoning effort. */
+  extraBody?: JsonObject;
+  /** The names of the web tools, where they have been changed. */
+  toolNames?: { websearch?: string; webfetch?: string };
+  maxOutputTokens?: number;
+  /** The model's context window. Tool results are shortened to fit. A local server is assumed to have 4096. */
+  contextTokens?: number;
+  /** How often a request is repeated after a passing failure. The default is 2. */
+  maxRetries?: number;
+  /** How often a paused reply is resumed. The default is 5. */
+  maxContinuations?: number;
+  /** How long the vendor may stay silent. The default is 5 minutes. */
+  idleTimeoutMs?: number;
+  /** How long one request may take. The default is 30 minutes. */
+  timeoutMs?: number;
+}
+
+export function invalidOption(name: string, expected: string, value: unknown): WebreachError {
+  const given = oneLine(JSON.stringify(value) ?? String(value), 60);
+  return new WebreachError('invalid_argument', `${name} must be ${expected}, not ${given}.`);
+}
+
+function checkChoice(name: string, value: unknown, choices: readonly string[]): void {
+  if (value === undefined || choices.includes(value as string)) return;
+  throw invalidOption(name, `one of ${choices.join(', ')}`, value);
+}
+
+// The longest delay that a timer takes.
+const LARGEST_COUNT = 2 ** 31 - 1;
+
+export function checkCount(name: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least && value <= LARGEST_COUNT)) return;
+  throw invalidOption(name, `a whole number from ${least} to ${LARGEST_COUNT}`, value);
+}
+
+function checkLocation(location: unknown): void {
+  if (location === undefined) return;
+  const isField = ([name, value]: [string, unknown]): boolean =>
+    /^(city|region|country|timezone)$/.test(name) && (value === undefined || typeof value === 'string');
+  if (!isObject(location) || !Object.entries(location).every(isField)) {
+    throw invalidOption('location', 'an object with city, region, country or timezone', location);
+  }
+  if (location.country !== undefined && !/^[a-z]{2}$/i.test(String(location.country))) {
+    throw invalidOption('location.country', 'a two-letter code such as GB', location.country);
+  }
+}
+
+export function checkModelOptions(options: ModelOptions): void {
+  checkChoice('search', options.search, SEARCH_MODES);
+  checkChoice('wire', options.wire, WIRE_NAMES);
+  checkChoice('recency', options.recency, Object.keys(RECENCY_DAYS));
+  for (const name of ['maxUses', 'maxOutputTokens', 'contextTokens', 'idleTimeoutMs', 'timeoutMs'] as const) {
+    checkCount(name, options[name], 1);
+  }
+  for (const name of ['maxRetries', 'maxContinuations'] as const) checkCount(name, options[name], 0);
+  checkLocation(options.location);
+  const { xSearch } = options;
+  if (typeof xSearch === 'object' && xSearch?.allowedHandles?.length && xSearch.blockedHandles?.length) {
+    throw new WebreachError('invalid_argument', 'xSearch takes allowedHandles or blockedHandles, not both.');
+  }
+}

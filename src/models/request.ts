@@ -1,0 +1,116 @@
+import type { JsonObject } from '../core/json.js';
+import { resultsBudget } from './context-window.js';
+import { declareSearch, type SearchDeclaration } from './declaration.js';
+import type { WarningEvent } from './events.js';
+import { fitToolResults, toolCharacters } from './history/fit.js';
+import { currentReplies, type Message, type Origin, partsOf, type Refusals } from './history/message.js';
+import { type Destination, prepareHistory } from './history/prepare.js';
+import { shortId } from './ids.js';
+import { mergeJson } from './merge.js';
+import type { Offer } from './offer.js';
+import type { Target } from './target.js';
+import { matches } from './vendors/record.js';
+import { WIRES } from './wires/index.js';
+import type { ReplyContext } from './wires/reply.js';
+import type { Turn } from './wires/wire.js';
+
+export interface RequestInput {
+  messages: readonly Message[];
+  system?: string;
+  /** What the vendor has refused since its last reply. */
+  refused?: Refusals;
+  /** The most characters of tool results, learnt from an overflow. */
+  budget?: number;
+}
+
+export interface PreparedRequest {
+  body: JsonObject;
+  /** For the message that the reply becomes. */
+  origin: Origin;
+  /** For the reader of the reply. */
+  context: ReplyContext;
+  warnings: WarningEvent[];
+  declaresSearch: boolean;
+  replaysPayloads: boolean;
+  /** The characters of tool results that it holds. */
+  resultCharacters: number;
+}
+
+// Vendors count uses for each request, so what earlier requests for this question used is taken off.
+function declareWithinBudget(
+  target: Target,
+  { form }: Offer,
+  messages: readonly Message[],
+): SearchDeclaration | undefined {
+  const { maxUses } = target.options;
+  if (!form || maxUses === undefined) return form && declareSearch(form, target);
+  const replies = currentReplies(messages);
+  const searches = replies.flatMap((reply) => partsOf(reply, 'search'));
+  const waiting = partsOf(replies.at(-1), 'search').filter((search) => search.pending).length;
+  const left = maxUses - searches.length + waiting;
+  // A reply that is to be resumed needs its tool, even with no use left.
+  const resumes = waiting > 0 || replies.at(-1)?.paused;
+  return left > 0 || resumes ? declareSearch(form, target, Math.max(1, left)) : undefined;
+}
+
+function callsToKeep(offer: Offer): Destination['keepCalls'] {
+  if (!offer.functions) return 'none';
+  return offer.offered.length > 0 ? 'all' : 'own';
+}
+
+function withSystemInFirstTurn(system: string, [first, ...rest]: Turn[]): Turn[] {
+  if (first?.role === 'user') return [{ role: 'user', text: `${system}\n\n${first.text}` }, ...rest];
+  return [{ role: 'user', text: system }, ...(first ? [first] : []), ...rest];
+}
+
+/** Builds one request from a route and a conversation. */
+export function prepareRequest(target: Target, offer: Offer, input: RequestInput): PreparedRequest {
+  const { vendor, record, model, options, policy } = target;
+  const { offered: functions, route } = offer;
+  const wire = WIRES[route.wire];
+  const search = declareWithinBudget(target, offer, input.messages);
+  const searchTools = search?.tools ?? [];
+  const setup = JSON.stringify([input.system, searchTools, functions]);
+  const origin: Origin = { vendor, wire: route.wire, model };
+  if (matches(record.bindsReasoning, model)) origin.setup = shortId(setup);
+
+  const budget = Math.min(
+    input.budget ?? Number.POSITIVE_INFINITY,
+    resultsBudget(target, input.messages, setup.length),
+  );
+  const messages = Number.isFinite(budget) ? fitToolResults(input.messages, budget) : input.messages;
+  const history = prepareHistory(messages, {
+    origin,
+    wire,
+    sharesPayloads: record.sharesPayloads,
+    keepCalls: callsToKeep(offer),
+    replayRefused: input.refused?.replay !== undefined,
+  });
+  // The Gemma models that cannot call functions refuse a system instruction too.
+  const foldsSystem = route.wire === 'gemini' && !offer.functions && !offer.form;
+  const system = input.system?.trim() ? input.system : undefined;
+  const turns = system && foldsSystem ? withSystemInFirstTurn(system, history) : history;
+  const base = wire.buildBody({
+    record,
+    model,
+    system: foldsSystem ? undefined : system,
+    turns,
+    functions,
+    searchTools,
+    maxOutputTokens: options.maxOutputTokens,
+  });
+
+  const previous = currentReplies(input.messages).at(-1);
+  const pending =
+    previous?.origin?.wire === route.wire ? partsOf(previous, 'search').filter((part) => part.pending) : [];
+  const additions = [record.wires[route.wire], search?.body, options.extraBody];
+  return {
+    body: additions.reduce<JsonObject>((body, fields) => mergeJson(body, fields, 'join'), base),
+    origin,
+    context: { vendor, offered: functions.map((spec) => spec.name), pending, policy },
+    warnings: search?.warnings ?? [],
+    declaresSearch: search !== undefined,
+    replaysPayloads: turns.some((turn) => turn.role === 'assistant' && turn.payload !== undefined),
+    resultCharacters: toolCharacters(messages),
+  };
+}

@@ -1,0 +1,128 @@
+import type { DomainPolicy } from '../core/domains.js';
+import { WebreachError } from '../core/errors.js';
+import type { Route, WireName } from './events.js';
+import type { Refusals } from './history/message.js';
+import type { RouteOptions } from './options.js';
+import { resolveTarget, type Target } from './target.js';
+import { matches, type SearchForm } from './vendors/record.js';
+
+/** What a request brings to the choice of a route. */
+export interface RouteRequest {
+  hasTools?: boolean;
+  /** The names of the caller's functions. */
+  functionNames?: readonly string[];
+  /** What this model has refused earlier in the conversation. */
+  refused?: Refusals;
+}
+
+/** A route, with what is needed to take it. */
+export interface RoutePlan {
+  route: Route;
+  /** Set on the native route. */
+  form?: SearchForm;
+  /** Whether the request may carry functions. */
+  functions: boolean;
+  /** The model searches although the route is not native. */
+  searchesAnyway: boolean;
+}
+
+export function hasPolicy(policy: DomainPolicy): boolean {
+  return policy.allowed.length + policy.blocked.length > 0;
+}
+
+function findForm({ record, model, options }: Target): SearchForm | undefined {
+  const insists = options.search === 'native';
+  const possible = Object.values(record.forms ?? {}).filter(
+    (form) => (options.wire ?? form.wire) === form.wire && !matches(form.except, model),
+  );
+  const known = possible.find((form) => matches(form.models, model) && (!form.needsWire || options.wire || insists));
+  return known ?? (insists ? possible[0] : undefined);
+}
+
+function policyObstacle(form: SearchForm, { allowed, blocked }: DomainPolicy): string | undefined {
+  if (allowed.length > 0 && !form.options?.allowedDomains) return 'cannot enforce a list of allowed domains';
+  if (blocked.length > 0 && !form.options?.blockedDomains) return 'cannot enforce a list of blocked domains';
+  if (allowed.length > 0 && blocked.length > 0 && !form.bothDomainLists) {
+    return 'cannot enforce allowed and blocked domains together';
+  }
+  const tooMany = Math.max(allowed.length, blocked.length) > (form.maxDomains ?? Number.POSITIVE_INFINITY);
+  return tooMany ? `cannot enforce a list of more than ${form.maxDomains} domains` : undefined;
+}
+
+/** Why the form cannot serve this request, whatever the caller insists on. */
+function requestObstacle(form: SearchForm, target: Target, request: RouteRequest): string | undefined {
+  const { record, model, policy } = target;
+  const unenforced = policyObstacle(form, policy);
+  if (unenforced) return `${record.label}'s search ${unenforced} on ${model}`;
+  if (form.excludesFunctions && request.hasTools) return `${model} cannot combine its own search with function tools`;
+  const clash = request.functionNames?.find((name) => form.reservedNames?.includes(name));
+  return clash && `${record.label}'s search uses the name of the function ${clash}`;
+}
+
+/** Why `auto` stays away from a form that `native` would try. */
+function caution(form: SearchForm, { host, baseUrl, record }: Target): string | undefined {
+  if (form.optIn) return `${form.optIn} (set search to native to use it)`;
+  if (host !== 'unknown') return undefined;
+  return `${baseUrl?.host ?? 'The endpoint'} is not known to pass ${record.label}'s search through (if it does, list it in WEBREACH_NATIVE_HOSTS)`;
+}
+
+function absence({ record, model, options }: Target): string {
+  if (!record.forms) return `${record.label} has no search of its own`;
+  return `${record.label} has no known search for ${model}${options.wire ? ` on the ${options.wire} wire` : ''}`;
+}
+
+/** The one place that chooses between the vendor's search and the client tools. */
+export function planRoute(target: Target, request: RouteRequest = {}): RoutePlan {
+  const { vendor, record, model, options } = target;
+  const search = options.search ?? 'auto';
+  const form = findForm(target);
+  const functions = !matches(record.noFunctions, model) && !request.refused?.functions;
+  const usualWire = options.wire ?? (form?.alwaysOn ? form.wire : (Object.keys(record.wires)[0] as WireName));
+  const without = (mode: 'client' | 'off', why: string, wire: WireName = usualWire): RoutePlan => {
+    const how = mode === 'client' && !functions ? ' The model cannot call tools, so the search runs first.' : '';
+    return {
+      route: { mode, vendor, wire, reason: `${why}.${how}` },
+      functions,
+      searchesAnyway: form?.alwaysOn ?? false,
+    };
+  };
+
+  if (search === 'off') return without('off', 'Search is turned off');
+  if (search === 'client') return without('client', 'The client tools were asked for');
+  const obstacle = form ? requestObstacle(form, target, request) : absence(target);
+  if (!form || obstacle) {
+    if (search === 'auto') return without('client', obstacle ?? '');
+    throw new WebreachError('native_search_unavailable', `${obstacle}. Set search to auto or client to use websearch.`);
+  }
+  if (search === 'auto') {
+    const reservation = caution(form, target);
+    if (reservation) return without('client', reservation);
+    const refusal = request.refused?.search;
+    if (refusal) return without('client', `${record.label} refused its own search: "${refusal}"`, form.wire);
+  }
+  const through = target.host === 'vendor' ? '' : `, reached through ${target.baseUrl?.host}`;
+  const reason = `${record.label} searches for ${model} on its own servers${through}.`;
+  const route: Route = { mode: 'native', vendor, wire: form.wire, reason };
+  return { route, form, functions: functions && !form.excludesFunctions, searchesAnyway: false };
+}
+
+/**
+ * Tells how a model would search, and why. It needs no key and no network.
+ * With `search: 'native'` it throws `native_search_unavailable` where that cannot be done.
+ *
+ * @example routeSearch({ model: 'gemini-2.5-flash', hasTools: true }).mode // 'client'
+ */
+export function routeSearch(options: RouteOptions): Route {
+  return planRoute(resolveTarget(options), { hasTools: options.hasTools }).route;
+}
+
+/** Whether `routeSearch` would choose the vendor's own search. It is false for a model that names no vendor. */
+export function supportsNativeSearch(model: string, options: Omit<RouteOptions, 'model'> = {}): boolean {
+  try {
+    return routeSearch({ ...options, model }).mode === 'native';
+  } catch (error) {
+    const code = error instanceof WebreachError && error.code;
+    if (code === 'unknown_model' || code === 'native_search_unavailable' || code === 'invalid_argument') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,68 @@
+import { type ErrorCode, WebreachError } from '../core/errors.js';
+import { formatDuration, oneLine, redact } from '../core/text.js';
+import type { Credentials } from './credentials.js';
+import { type Failure, type FailureKind, fittingShareOf, retryDelayOf, statusOf } from './failure-kinds.js';
+import type { Target } from './target.js';
+import { errorText } from './wires/reply-errors.js';
+
+// Vendors echo a refused key with its middle starred out.
+const MASKED_KEY = /\S{0,200}\*{3}\S*/g;
+
+function quote(body: unknown, { secrets }: Credentials): string {
+  const text = errorText(body);
+  const plain = /^\s*</.test(text) ? (/<title>([^<]*)/i.exec(text)?.[1] ?? '') : text;
+  return oneLine(redact(plain, secrets).slice(0, 2000).replace(MASKED_KEY, '[redacted]'), 400);
+}
+
+function advise(kind: FailureKind, failure: Failure, target: Target, keySource?: string): [ErrorCode, string] {
+  const { record, baseUrlVariable = 'the base URL' } = target;
+  const status = statusOf(failure);
+  const said = errorText(failure.body);
+  if (kind === 'key') {
+    const remedy = keySource ? `Check ${keySource}.` : `Set ${record.keyVariables?.[0] ?? 'the apiKey option'}.`;
+    return ['unauthorized', `${remedy} ${record.keyHint ?? ''}`];
+  }
+  if (kind === 'search') {
+    return [
+      'native_search_unavailable',
+      'The request carried its native search. Set search to client to use websearch.',
+    ];
+  }
+  if (kind === 'credit') return ['model_error', 'The account is out of credit.'];
+  if (kind === 'overflow')
+    return ['model_error', 'Shorten the conversation, or give the model a larger context window.'];
+  if (kind === 'functions') return ['model_error', 'Use a model and server that can call tools, or send none.'];
+  if (status === 429 || (kind === 'passing' && /rate.limit|throttl/i.test(JSON.stringify(failure.body)))) {
+    const wait = retryDelayOf(failure);
+    return ['rate_limited', `Try again ${wait ? `in ${formatDuration(wait)}` : 'later'}.`];
+  }
+  if (status === 404 && /model/i.test(said)) return ['unknown_model', 'Check the name of the model.'];
+  if (status && (status < 400 || status === 404 || status === 405)) {
+    const hint =
+      Object.keys(record.wires).length > 1 ? ' If the server has only Chat Completions, set the wire to chat.' : '';
+    return ['model_error', `Check ${baseUrlVariable}.${hint}`];
+  }
+  return [status === 403 ? 'unauthorized' : 'model_error', ''];
+}
+
+/** A vendor's refusal, worded for a person and without the key. */
+export class VendorError extends WebreachError {
+  readonly kind: FailureKind;
+  /** The vendor's own words. */
+  readonly quoted: string;
+  readonly fittingShare?: number;
+
+  constructor(kind: FailureKind, failure: Failure, target: Target, credentials: Credentials) {
+    const quoted = quote(failure.body, credentials) || 'no reason given';
+    const [code, advice] = advise(kind, failure, target, credentials.source);
+    const who = target.host === 'vendor' ? target.record.label : `${target.record.label} at ${target.baseUrl?.host}`;
+    const what = failure.status ? `answered HTTP ${failure.status}` : 'reported a failure';
+    super(code, `${who} ${what}: ${quoted.replace(/[^.!?…]$/, '$&.')} ${advice}`.trim(), {
+      status: statusOf(failure),
+      retryAfterMs: retryDelayOf(failure),
+    });
+    this.kind = kind;
+    this.quoted = quoted.replace(/\.$/, '');
+    this.fittingShare = fittingShareOf(failure);
+  }
+}

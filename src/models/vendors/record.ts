@@ -1,0 +1,102 @@
+import type { JsonObject } from '../../core/json.js';
+import type { WireName } from '../events.js';
+
+/** A regular expression over model ids, as a string so that records stay JSON. Case is ignored. */
+export type ModelPattern = string;
+
+/** Where a value goes: `tool.a.b` inside the declaration, or `body.a.b` inside the request. */
+export type FieldPath = string;
+
+/** One way to switch on a vendor's own search. */
+export interface SearchForm {
+  wire: WireName;
+  /** The models known to have it. */
+  models: ModelPattern;
+  /** The models known to lack it. `search: 'native'` tries a model that neither pattern matches. */
+  except?: ModelPattern;
+  /** Keeps `auto` from choosing this form, for the reason given. */
+  optIn?: string;
+  /** `auto` chooses this form only when its wire is asked for. */
+  needsWire?: boolean;
+  /** The entry for the request's `tools`. */
+  tool?: JsonObject;
+  /** Other fields of the request. */
+  body?: JsonObject;
+  /** The search options that it has. */
+  options?: Partial<Record<'maxUses' | 'allowedDomains' | 'blockedDomains' | 'location' | 'recency', FieldPath>>;
+  /** The most entries in a domain list. */
+  maxDomains?: number;
+  /** The highest `maxUses`. */
+  maxUses?: number;
+  /** It takes an allowed and a blocked list in one request. */
+  bothDomainLists?: boolean;
+  /** It cannot share a request with functions. */
+  excludesFunctions?: boolean;
+  /** The model searches whether or not it is asked to. */
+  alwaysOn?: boolean;
+  /** The reply does not show whether a search ran. */
+  unreported?: boolean;
+  /** The declaration that `xSearch` adds. */
+  xTool?: JsonObject;
+  /** Names that the vendor's own tools use, besides `web_search`. */
+  reservedNames?: string[];
+}
+
+/** What is known about a vendor. Any field can be overridden through the `vendors` option. */
+export interface VendorRecord {
+  label: string;
+  /** The day on which these facts were last checked. */
+  checked?: string;
+  aliases?: string[];
+  /** The bare model ids that name this vendor. */
+  models?: ModelPattern;
+  exampleModel?: string;
+  baseUrl?: string;
+  /** Added to a base URL that has no path. */
+  basePath?: string;
+  baseUrlVariables?: string[];
+  keyVariables?: string[];
+  /** A further key variable, used only with the base URL variable that it belongs to. */
+  pairedKeys?: Record<string, string>;
+  keyOptional?: boolean;
+  /** Added to the message about a refused key. */
+  keyHint?: string;
+  /** Header names, each with the variable that fills it. */
+  headerVariables?: Record<string, string>;
+  /** The vendor's own domains. Any other host is a gateway. */
+  hosts?: string[];
+  /** The wires that it speaks, each with fixed request fields. The first serves the client route. */
+  wires: Partial<Record<WireName, JsonObject>>;
+  /** The first form that fits the model and wire is used. */
+  forms?: Record<string, SearchForm>;
+  /** Where the Messages wire lives under the base URL. */
+  messagesPath?: string;
+  /** The models that cannot call functions. */
+  noFunctions?: ModelPattern;
+  /** The models that refuse their earlier reasoning once the system prompt or the tools have changed. */
+  bindsReasoning?: ModelPattern;
+  /** Its models read each other's payloads. */
+  sharesPayloads?: boolean;
+  /** On Chat Completions, every assistant message must have `reasoning_content`. */
+  needsReasoningContent?: boolean;
+  /** On Chat Completions, the name of the output limit. The default is `max_tokens`. */
+  maxTokensField?: string;
+  /** Any 400 may mean that it does not take its own search items back. */
+  mayRefuseReplay?: boolean;
+  /** Its "quota exceeded" is a limit per minute, not a lack of credit. */
+  quotaRefills?: boolean;
+  /** Usually self-hosted, with a small context window. */
+  local?: boolean;
+  /** The variable that holds a local server's context window, in tokens. */
+  contextVariable?: string;
+}
+
+type Patch<T> = T extends unknown[] | string | number | boolean ? T : { [Key in keyof T]?: PatchField<T[Key]> };
+type PatchField<T> = unknown extends T ? unknown : Patch<T> | null;
+
+/** Changes to the built-in records by vendor name, or whole new records. `null` removes a field. */
+export type VendorOverrides = Record<string, Patch<VendorRecord>>;
+
+export function matches(pattern: ModelPattern | undefined, model: string): boolean {
+  return pattern !== undefined && new RegExp(pattern, 'i').test(model);
+}

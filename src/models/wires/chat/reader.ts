@@ -1,0 +1,136 @@
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from '../../../core/json.js';
+import type { StopReason } from '../../events.js';
+import { freshId } from '../../ids.js';
+import { parseArguments, type Reply, sumOf } from '../reply.js';
+import { FunctionsDropped, ReportedFailure } from '../reply-errors.js';
+import { citeAnnotation } from '../spans.js';
+import { unlessEmpty, type WireReader } from '../wire.js';
+import { addFragment, type CallDraft } from './call-fragments.js';
+import { recoverCalls, TOOL_CODE_FENCE } from './leaked-calls.js';
+import { KIMI_SEARCH } from './request.js';
+import { createTextGate } from './text-gate.js';
+
+const STOPS = new Map<unknown, StopReason>([
+  [undefined, 'end'],
+  ['stop', 'end'],
+  ['eos', 'end'],
+  ['length', 'length'],
+  ['model_length', 'length'],
+  ['content_filter', 'refusal'],
+]);
+
+export function createChatReader(reply: Reply): WireReader {
+  const gate = createTextGate(reply);
+  const drafts: CallDraft[] = [];
+  const annotations = new Map<string, JsonObject>();
+  // Reasoning goes back in the field that it came in.
+  const reasoning: Record<string, string> = {};
+  const reasoningDetails: unknown[] = [];
+  const searchId = freshId();
+  let usage: JsonObject = {};
+  let finishReason: string | undefined;
+  let isWhole = false;
+  let refused = false;
+
+  // With reasoning on, Mistral sends a list of chunks in place of a string.
+  function readContent(content: unknown): void {
+    if (typeof content === 'string') gate.push(content);
+    for (const chunk of asArray(content).map(asObject)) {
+      gate.push(asString(chunk.text) ?? '');
+      for (const thought of asArray(chunk.thinking)) reply.addReasoning(asObject(thought).text);
+    }
+  }
+
+  function readDelta(delta: JsonObject): void {
+    const field = ['reasoning_content', 'reasoning'].find((name) => asString(delta[name]));
+    if (field) {
+      reasoning[field] = (reasoning[field] ?? '') + delta[field];
+      reply.addReasoning(delta[field]);
+    }
+    reasoningDetails.push(...asArray(delta.reasoning_details));
+    for (const annotation of asArray(delta.annotations).map(asObject)) {
+      if (!isObject(annotation.url_citation)) continue;
+      // On this wire an annotation is the only sign of a search.
+      reply.startSearch(searchId, []);
+      annotations.set(JSON.stringify(annotation), annotation.url_citation);
+    }
+    readContent(delta.content);
+    readContent(delta.refusal);
+    refused ||= Boolean(delta.refusal);
+    for (const [index, fragment] of asArray(delta.tool_calls).map(asObject).entries()) {
+      addFragment(drafts, isWhole ? { ...fragment, index } : fragment);
+    }
+  }
+
+  function event(data: JsonObject): void {
+    const choice = asObject(asArray(data.choices)[0]);
+    if (choice.error || choice.finish_reason === 'error') throw new ReportedFailure(choice);
+    readDelta(asObject(choice.delta ?? choice.message));
+    finishReason = asString(choice.finish_reason) || finishReason;
+    // Kimi puts the counts inside the choice.
+    usage = [data.usage, choice.usage].find(isObject) ?? usage;
+  }
+
+  function settleHeldText(): void {
+    const held = gate.close();
+    const { offered = [], detectDroppedFunctions } = reply.context;
+    const leaked = drafts.length === 0 ? recoverCalls(held, offered) : undefined;
+    for (const call of leaked ?? []) drafts.push({ name: call.name, json: JSON.stringify(call.arguments) });
+    if (leaked) return;
+    if (detectDroppedFunctions && drafts.length === 0 && held.trim().startsWith(TOOL_CODE_FENCE)) {
+      throw new FunctionsDropped();
+    }
+    reply.addText(held);
+  }
+
+  function settleSearches(): void {
+    const billed = asNumber(asObject(usage.server_tool_use_details ?? usage.server_tool_use).web_search_requests);
+    if (annotations.size === 0 && !billed) return;
+    reply.startSearch(searchId, []);
+    reply.endSearch(searchId, [...annotations.values()]);
+    for (const annotation of annotations.values()) citeAnnotation(reply, annotation, reply.text, 0);
+    reply.usage.searches = billed ?? reply.usage.searches;
+  }
+
+  /** Hands a call to the client, or notes Kimi's search, and gives it in the form to replay. */
+  function settleCall({ id, type, name, json, extra }: CallDraft): JsonObject {
+    if (name === KIMI_SEARCH) {
+      const callId = id || freshId();
+      reply.startSearch(callId, [parseArguments(json)?.query]);
+      reply.endSearch(callId, []);
+      return { id: callId, type: type ?? 'builtin_function', function: { name, arguments: json } };
+    }
+    const call = reply.addCall(id, name, json);
+    // Servers parse earlier arguments to fill their template, and fail on broken JSON.
+    const args = call.malformed === undefined && json.trim() ? json : '{}';
+    return { id: call.id, type: 'function', function: { name, arguments: args }, extra_content: extra };
+  }
+
+  function end(marked: boolean): void {
+    if (!finishReason && !marked && !isWhole) return;
+    const stop = refused ? 'refusal' : (STOPS.get(finishReason) ?? 'other');
+    settleHeldText();
+    settleSearches();
+    const wasCut = ({ json }: CallDraft): boolean => stop === 'length' && (!json || !parseArguments(json));
+    const calls = drafts.filter((draft) => draft.name && !wasCut(draft)).map(settleCall);
+    // Mistral refuses a message with neither text nor calls.
+    if (reply.text || calls.length > 0) {
+      const details = unlessEmpty(reasoningDetails);
+      const message = { role: 'assistant', content: reply.text, ...reasoning, reasoning_details: details };
+      reply.payload = { ...message, tool_calls: unlessEmpty(calls) };
+    }
+    reply.usage.inputTokens = sumOf(usage.prompt_tokens);
+    reply.usage.outputTokens = sumOf(usage.completion_tokens);
+    // Calls that are not the client's are Kimi's searches, which wait for their echo.
+    reply.finish(calls.length > 0 ? 'paused' : stop, finishReason);
+  }
+
+  return {
+    event,
+    whole(body) {
+      isWhole = isObject(asObject(asArray(body.choices)[0]).message);
+      event(body);
+    },
+    end,
+  };
+}

@@ -1,0 +1,63 @@
+import { asArray, asObject, isObject, type JsonObject } from '../../../core/json.js';
+import { type AssistantTurn, unlessEmpty, type Wire, type WireRequest } from '../wire.js';
+
+/** Kimi's older search. The model calls it like a function, and the server searches once the call is echoed. */
+export const KIMI_SEARCH = '$web_search';
+
+function assistantMessage(turn: AssistantTurn): JsonObject {
+  if (isObject(turn.payload)) return turn.payload;
+  const calls = turn.calls.map(({ id, name, arguments: args }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(args) },
+  }));
+  return { role: 'assistant', content: turn.text, tool_calls: unlessEmpty(calls) };
+}
+
+function echoes(message: JsonObject): JsonObject[] {
+  return asArray(message.tool_calls).flatMap((call) => {
+    const { name, arguments: content } = asObject(asObject(call).function);
+    return name === KIMI_SEARCH ? [{ role: 'tool', tool_call_id: asObject(call).id, content }] : [];
+  });
+}
+
+function history({ turns, record }: WireRequest): JsonObject[] {
+  return turns.flatMap((turn): JsonObject[] => {
+    if (turn.role === 'user') return [{ role: 'user', content: turn.text }];
+    if (turn.role === 'tool')
+      return turn.outputs.map(({ id, text }) => ({ role: 'tool', tool_call_id: id, content: text }));
+    const message = assistantMessage(turn);
+    const searches = echoes(message);
+    // Thinking is off beside Kimi's search, and its echo is known to be accepted as it came.
+    const needsField = record.needsReasoningContent && searches.length === 0;
+    return [needsField ? { reasoning_content: '', ...message } : message, ...searches];
+  });
+}
+
+const declareFunction: Wire['declareFunction'] = ({ name, description, parameters }) => ({
+  type: 'function',
+  function: { name, description, parameters },
+});
+
+export const chatRequests: Omit<Wire, 'createReader'> = {
+  path: (basePath) => `${basePath}/chat/completions`,
+  history,
+  declareFunction,
+  buildBody: (request) => ({
+    model: request.model,
+    messages: [...(request.system ? [{ role: 'system', content: request.system }] : []), ...history(request)],
+    tools: unlessEmpty([...request.searchTools, ...request.functions.map(declareFunction)]),
+    [request.record.maxTokensField ?? 'max_tokens']: request.maxOutputTokens,
+    stream: true,
+  }),
+  isPayload: (payload) => asObject(payload).role === 'assistant',
+  // Kimi has at times refused the call type that it sent itself, and taken the ordinary one.
+  repairPayload(payload) {
+    const message = asObject(payload);
+    if (echoes(message).length === 0) return undefined;
+    return {
+      ...message,
+      tool_calls: asArray(message.tool_calls).map((call) => ({ ...asObject(call), type: 'function' })),
+    };
+  },
+};

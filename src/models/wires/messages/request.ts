@@ -1,0 +1,93 @@
+import { asArray, asObject, asString, type JsonObject } from '../../../core/json.js';
+import { type AssistantTurn, type Turn, unlessEmpty, type Wire, type WireRequest } from '../wire.js';
+
+// The field is required. Every model still served allows this many.
+const MAX_TOKENS = 32_000;
+
+function blocksOf(turn: Turn): JsonObject[] {
+  return turn.role === 'assistant' ? asArray(asObject(turn.payload).content).map(asObject) : [];
+}
+
+/** The ids of server calls that can be sent: those with a result, and those that this request is to run. */
+function pairedCalls({ turns, searchTools }: WireRequest): Set<unknown> {
+  const answered = new Set(turns.flatMap(blocksOf).map((block) => block.tool_use_id));
+  const lastReply = turns.findLastIndex((turn) => turn.role !== 'tool');
+  const calls = turns.flatMap((turn, index) =>
+    blocksOf(turn).filter(
+      (block) =>
+        block.type === 'server_tool_use' && (answered.has(block.id) || (index === lastReply && searchTools.length > 0)),
+    ),
+  );
+  return new Set(calls.map((block) => block.id));
+}
+
+function assistantBlocks(turn: AssistantTurn, paired: Set<unknown>): JsonObject[] {
+  if (turn.payload === undefined) {
+    const calls = turn.calls.map(({ id, name, arguments: input }) => ({ type: 'tool_use', id, name, input }));
+    return [...(turn.text.trim() ? [{ type: 'text', text: turn.text }] : []), ...calls];
+  }
+  return blocksOf(turn).filter((block) => {
+    if (block.type === 'thinking' || block.type === 'redacted_thinking') return !turn.setupChanged;
+    if (block.type === 'server_tool_use') return paired.has(block.id);
+    if (block.tool_use_id !== undefined) return paired.has(block.tool_use_id);
+    return block.type !== 'text' || block.text !== '';
+  });
+}
+
+function history(request: WireRequest): JsonObject[] {
+  const paired = pairedCalls(request);
+  const contentOf = (turn: Turn): JsonObject[] => {
+    if (turn.role === 'user') return [{ type: 'text', text: turn.text }];
+    if (turn.role === 'assistant') return assistantBlocks(turn, paired);
+    return turn.outputs.map(({ id, text, isError }) => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content: text,
+      is_error: isError,
+    }));
+  };
+  const messages: { role: string; content: JsonObject[] }[] = [];
+  for (const turn of request.turns) {
+    const role = turn.role === 'assistant' ? 'assistant' : 'user';
+    const content = contentOf(turn);
+    const last = messages.at(-1);
+    // The parts of a paused reply are one message.
+    if (last?.role === role) last.content.push(...content);
+    else if (content.length > 0) messages.push({ role, content });
+  }
+  return messages;
+}
+
+// Containers expire, so one is named only until the user speaks again.
+function containerOf(turns: readonly Turn[]): string | undefined {
+  const current = turns.slice(turns.findLastIndex((turn) => turn.role === 'user'));
+  const ids = current.map((turn) => turn.role === 'assistant' && asObject(asObject(turn.payload).container).id);
+  return asString(ids.findLast(Boolean));
+}
+
+const declareFunction: Wire['declareFunction'] = ({ name, description, parameters }) => ({
+  name,
+  description,
+  input_schema: parameters,
+});
+
+export const messagesRequests: Omit<Wire, 'createReader'> = {
+  path(basePath, { record }) {
+    const root = basePath.replace(/\/v1$/, '');
+    const prefix = record.messagesPath ?? '';
+    return `${root}${root.endsWith(prefix) ? '' : prefix}/v1/messages`;
+  },
+  headers: { 'anthropic-version': '2023-06-01' },
+  history,
+  declareFunction,
+  buildBody: (request) => ({
+    model: request.model,
+    max_tokens: request.maxOutputTokens ?? MAX_TOKENS,
+    system: request.system,
+    messages: history(request),
+    tools: unlessEmpty([...request.searchTools, ...request.functions.map(declareFunction)]),
+    container: containerOf(request.turns),
+    stream: true,
+  }),
+  isPayload: (payload) => Array.isArray(asObject(payload).content),
+};
