@@ -1,3 +1,4 @@
+export * from './agent/public.js';
 export { type ErrorCode, WebreachError } from './core/errors.js';
 export type { CommonOptions, NetworkHooks, ProxyOptions } from './core/settings.js';
 export type { Page } from './fetch/page.js';

@@ -4,6 +4,7 @@ import { WebreachError } from '../core/errors.js';
 import { stripControls } from '../core/text.js';
 import { VERSION } from '../core/version.js';
 import { registerInstallCommands } from './commands/install-commands.js';
+import { registerModelCommands } from './commands/model-commands.js';
 import { registerServerCommands } from './commands/server-commands.js';
 import { registerWebCommands } from './commands/web-commands.js';
 import { reportFailure } from './output.js';
@@ -27,6 +28,7 @@ const program = new Command('webreach')
     outputError: (text, write) => wantsJson || write(stripControls(text.replace(/^error:/, 'webreach:'))),
   });
 registerWebCommands(program);
+registerModelCommands(program);
 registerServerCommands(program);
 registerInstallCommands(program);
 

@@ -1,0 +1,29 @@
+export { createModel, type Model, type StreamRequest } from '../models/create-model.js';
+export type {
+  Citation,
+  DoneEvent,
+  ModelEvent,
+  Route,
+  SearchResultEvent,
+  SearchStartEvent,
+  Source,
+  StopReason,
+  ToolCall,
+  Usage,
+  WarningEvent,
+  WireName,
+} from '../models/events.js';
+export type {
+  AssistantMessage,
+  Message,
+  MessageInput,
+  Part,
+  ToolMessage,
+  UserMessage,
+} from '../models/history/message.js';
+export type { ModelOptions, RouteOptions, SearchLocation, SearchMode, XSearchOptions } from '../models/options.js';
+export { routeSearch, supportsNativeSearch } from '../models/route.js';
+export type { SearchForm, VendorOverrides, VendorRecord } from '../models/vendors/record.js';
+export type { FunctionSpec } from '../models/wires/wire.js';
+export { type AskOptions, ask } from './ask.js';
+export type { AskTool } from './toolbox.js';

@@ -1,0 +1,91 @@
+import { oneLine } from '../../core/text.js';
+import type {
+  Citation,
+  DoneEvent,
+  ModelEvent,
+  SearchResultEvent,
+  SearchStartEvent,
+  ToolCall,
+} from '../../models/events.js';
+import { printJson } from '../output.js';
+import { Screen } from './screen.js';
+import { count } from './style.js';
+import { describeAnswer } from './summary.js';
+
+function describeSearchStart({ queries, mode, provider }: SearchStartEvent): string {
+  const what = queries.length > 0 ? queries.map((query) => `"${oneLine(query, 120)}"`).join(', ') : 'the web';
+  return `Searching ${what}${mode === 'native' ? ` with ${provider}` : ''}`;
+}
+
+function describeSearchResult({ sources, provider, error, mode }: SearchResultEvent): string | undefined {
+  if (error) return `  The search failed: ${oneLine(error, 300)}`;
+  // Some vendors never list what a search found.
+  return sources.length > 0 || mode === 'client' ? `  ${count(sources.length, 'result')} from ${provider}` : undefined;
+}
+
+function describeCall({ name, arguments: args }: ToolCall): string | undefined {
+  if (name === 'websearch') return undefined;
+  return oneLine(name === 'webfetch' ? `Reading ${String(args.url)}` : `Calling ${name}`, 200);
+}
+
+/** Turns events into what a person reads. */
+function createPrinter(screen: Screen): (event: ModelEvent) => void {
+  const cited: string[] = [];
+  const markersHere = new Set<string>();
+  let text = '';
+  let takesMarkers = false;
+
+  function progress(line: string | undefined, next: string): void {
+    screen.endParagraph();
+    if (line) screen.note(screen.paintProgress('dim', line));
+    screen.busy(next);
+  }
+
+  // A marker can follow its claim only while nothing else has been printed. A link in the text needs none.
+  function mark({ url, start, end }: Citation): void {
+    if (!cited.includes(url)) cited.push(url);
+    if (!takesMarkers || end !== text.length || markersHere.has(url) || /https?:\/\//.test(text.slice(start, end)))
+      return;
+    markersHere.add(url);
+    screen.write(screen.paint('cyan', `[${cited.indexOf(url) + 1}]`));
+  }
+
+  return (event) => {
+    if (event.type === 'route') {
+      // Google's terms forbid adding to a grounded answer, and a pipe gets the answer as it was written.
+      takesMarkers = process.stdout.isTTY && event.wire !== 'gemini';
+      screen.busy('Asking');
+    } else if (event.type === 'text') {
+      text += event.text;
+      markersHere.clear();
+      screen.answer(event.text);
+    } else if (event.type === 'reasoning') screen.busy('Thinking');
+    else if (event.type === 'citation') mark(event);
+    else if (event.type === 'search-start') progress(describeSearchStart(event), 'Searching');
+    else if (event.type === 'search-result') progress(describeSearchResult(event), 'Thinking');
+    else if (event.type === 'tool-call') progress(describeCall(event), 'Working');
+    else if (event.type === 'tool-result') {
+      progress(event.isError && event.name !== 'websearch' ? `  ${oneLine(event.text, 300)}` : undefined, 'Thinking');
+    } else if (event.type === 'warning') {
+      screen.note(screen.paintProgress('yellow', `webreach: warning: ${oneLine(event.message)}`), true);
+      screen.busy('Asking');
+    } else {
+      screen.endParagraph();
+      screen.write(`${describeAnswer(event, screen.paint, process.stdout.isTTY)}\n`);
+    }
+  };
+}
+
+/** Prints the events of one question as they come, and gives the last. */
+export async function printAnswer(events: AsyncIterable<ModelEvent>, json: boolean): Promise<DoneEvent> {
+  const screen = new Screen();
+  const print = json ? printJson : createPrinter(screen);
+  let last: ModelEvent | undefined;
+  try {
+    for await (last of events) print(last);
+    return last as DoneEvent;
+  } finally {
+    screen.rest();
+    screen.endParagraph(1);
+  }
+}

@@ -1,0 +1,68 @@
+import { stripControls } from '../../core/text.js';
+import { type Paint, painterFor } from './style.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const FRAME_MS = 100;
+
+/** Keeps the answer on stdout and progress on stderr from running into each other on one terminal. */
+export class Screen {
+  readonly paint: Paint = painterFor(process.stdout);
+  readonly paintProgress: Paint = painterFor(process.stderr);
+  /** The line feeds that the answer ends in, or `undefined` before its first character. */
+  #lineFeeds?: number;
+  #progressCameLast = false;
+  #spinner?: NodeJS.Timeout;
+
+  /** Writes outside text as part of the answer. */
+  answer(text: string): void {
+    // A CR at the end of one piece would become a second line feed before the LF of the next.
+    const clean = stripControls(text.replace(/\r$/, ''));
+    const shown = this.#lineFeeds === undefined ? clean.replace(/^\n+/, '') : clean;
+    if (shown) this.write(shown);
+  }
+
+  /** Writes to stdout text that is already safe to print. */
+  write(text: string): void {
+    this.rest();
+    if (this.#progressCameLast && process.stdout.isTTY) process.stderr.write('\n');
+    this.#progressCameLast = false;
+    process.stdout.write(text);
+    const ending = text.endsWith('\n\n') ? 2 : Number(text.endsWith('\n'));
+    this.#lineFeeds = ending === text.length ? (this.#lineFeeds ?? 0) + ending : ending;
+  }
+
+  /** Ends the answer so far with a blank line, or with `lineFeeds` line ends. */
+  endParagraph(lineFeeds = 2): void {
+    const missing = lineFeeds - (this.#lineFeeds ?? lineFeeds);
+    if (missing > 0) this.write('\n'.repeat(missing));
+  }
+
+  /** Writes a line to stderr: a warning always, and progress on a terminal only. */
+  note(line: string, always = false): void {
+    if (!always && !process.stderr.isTTY) return;
+    this.rest();
+    if (process.stdout.isTTY) this.endParagraph();
+    process.stderr.write(`${line}\n`);
+    this.#progressCameLast = true;
+  }
+
+  /** Shows that work goes on, until the next output. It needs a line of its own. */
+  busy(label: string): void {
+    this.rest();
+    if (!process.stderr.isTTY || (process.stdout.isTTY && this.#lineFeeds === 0)) return;
+    const draw = (): void => {
+      const frame = FRAMES[Math.floor(Date.now() / FRAME_MS) % FRAMES.length];
+      process.stderr.write(CLEAR_LINE + this.paintProgress('dim', `${frame} ${label}`));
+    };
+    draw();
+    this.#spinner = setInterval(draw, FRAME_MS).unref();
+  }
+
+  rest(): void {
+    if (!this.#spinner) return;
+    clearInterval(this.#spinner);
+    this.#spinner = undefined;
+    process.stderr.write(CLEAR_LINE);
+  }
+}

@@ -1,0 +1,60 @@
+import { decodeHTML } from 'entities/decode';
+import { oneLine } from '../../core/text.js';
+import type { DoneEvent, Source } from '../../models/events.js';
+import { count, type Paint } from './style.js';
+
+// A research turn can list over a hundred pages.
+const LISTED_SOURCES = 20;
+const LISTED_ON_A_TERMINAL = 5;
+
+function describeSource({ url, title }: Source, number: number, paint: Paint): string {
+  const label = `[${number}]`;
+  const link = oneLine(url);
+  if (!title) return `${paint('cyan', label)} ${link}`;
+  return `${paint('cyan', label)} ${oneLine(title, 100)}\n${' '.repeat(label.length)} ${paint('dim', link)}`;
+}
+
+/** Cited sources come first, numbered as the markers in the text are. */
+function describeSources({ sources, citations }: DoneEvent, paint: Paint, isTerminal: boolean): string[] {
+  const citedUrls = [...new Set(citations.map((citation) => citation.url))];
+  const cited = citedUrls.flatMap((url) => sources.find((source) => source.url === url) ?? []);
+  const others = sources.filter((source) => !cited.includes(source));
+  const shown = others.slice(0, Math.max(0, (isTerminal ? LISTED_ON_A_TERMINAL : LISTED_SOURCES) - cited.length));
+  const lines = [...cited, ...shown].map((source, index) => describeSource(source, index + 1, paint));
+  if (cited.length > 0 && shown.length > 0) lines.splice(cited.length, 0, paint('dim', 'Also found, not cited:'));
+  const hidden = others.length - shown.length;
+  if (hidden > 0) lines.push(paint('dim', `and ${count(hidden, 'more page')} found, not cited (--json lists all)`));
+  return [paint('bold', 'Sources'), ...lines];
+}
+
+// Google's terms ask for its suggestions beside a grounded answer. A terminal can show their text and links.
+function describeSuggestions(html: string, paint: Paint): string[] {
+  const chips = [...html.matchAll(/<a\b[^<>]*\bhref="([^"]*)"[^<>]*>([^<]*)<\/a>/g)].map(([, url = '', label = '']) => {
+    const [text, link] = [label, url].map((part) => oneLine(decodeHTML(part)));
+    return `- ${text}\n  ${paint('dim', link ?? '')}`;
+  });
+  return chips.length > 0 ? ['', paint('bold', 'Google Search suggestions'), ...chips] : [];
+}
+
+function describeGrounding({ grounded, usage }: DoneEvent): string {
+  if (grounded) return 'The vendor searched, but did not disclose its sources.';
+  return `This answer is not grounded: ${usage.searches > 0 ? 'the search found nothing' : 'no search ran, or none succeeded'}.`;
+}
+
+/** What follows an answer: its sources, or that it has none, and the usage. */
+export function describeAnswer(done: DoneEvent, paint: Paint, isTerminal: boolean): string {
+  const { usage, route } = done;
+  const facts = [
+    count(usage.searches, 'search', 'searches'),
+    `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`,
+    route.mode === 'off' ? `${route.vendor}, search off` : `${route.vendor}, ${route.mode} search`,
+  ];
+  return [
+    ...(done.sources.length > 0
+      ? describeSources(done, paint, isTerminal)
+      : [paint('yellow', describeGrounding(done))]),
+    ...describeSuggestions(done.searchSuggestions ?? '', paint),
+    '',
+    paint('dim', facts.join(' · ')),
+  ].join('\n');
+}
