@@ -60,7 +60,10 @@ export function locateFragment(document: PageDocument, fragment: string): { offs
   const offset = raw ? findSection(document, raw) : undefined;
   if (offset === 0) return { offset, notes: [] };
   if (offset !== undefined && offset < document.content.length) {
-    return { offset, notes: [`Reading starts at ${shown}, at offset ${offset}. Pass offset 0 to read from the top.`] };
+    return {
+      offset,
+      notes: [`Reading starts at ${shown}, at offset ${offset}. Without the fragment, it starts at the top.`],
+    };
   }
   const isMissing = !NOT_A_SECTION.test(raw) || (PDF_PAGE.test(raw) && findAnchor(document, ['page=1']) !== undefined);
   return { offset: 0, notes: isMissing ? [`${shown} was not found in the text, so reading starts at the top.`] : [] };

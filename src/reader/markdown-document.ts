@@ -6,10 +6,10 @@ import { findFences } from './fences.js';
 const MOST_HEADINGS = 20_000;
 const LONGEST_TITLE = 300;
 
-const FRONT_MATTER = /^---\n(?=[\w-]+:).{0,20000}?\n---(?=\n|$)/s;
+const FRONT_MATTER = /^---[ \t]*\n(?=[\w-]+:).{0,20000}?\n---(?=[ \t]*(?:\n|$))/s;
 // Either `## Title`, or a line of its own with `===` or `---` under it.
 const HEADING =
-  /^ {0,3}(#{1,6})[ \t](.{1,500})$|(?<=^\n|\n\n|(?<![\s\S]))([^\s>|#*+<`-].{0,299})\n(={2,}|-{2,})[ \t]*$/gm;
+  /^ {0,3}(#{1,6})[ \t](.{1,500})$|^(?<=^[ \t]{0,8}\n|(?<![\s\S]))([^\s>|#*+<`-].{0,299})\n(={2,}|-{2,})[ \t]*$/gm;
 const EXPLICIT_ID = /\{#([^\s{}]{1,200})\}|<\w+ [^<>\n]{0,200}?\b(?:id|name)=["']([^"'<>\n]{1,200})["']/g;
 
 function plainText(markdown: string): string {
@@ -47,7 +47,10 @@ function findAnchors(content: string): PageDocument['anchors'] {
 export function describeMarkdown(content: string): PageDocument {
   const frontMatter = FRONT_MATTER.exec(content)?.[0] ?? '';
   const headings = findHeadings(content, frontMatter.length);
-  const declared = /^title: *(["']?)(.+)\1$/m.exec(frontMatter)?.[2];
-  const title = oneLine(declared ?? headings.find(({ level }) => level === 1)?.text ?? '', LONGEST_TITLE);
+  const declared = /^title:(.+)/m
+    .exec(frontMatter)?.[1]
+    ?.trim()
+    .replace(/^(["'])(.*)\1$/, '$2');
+  const title = oneLine(declared || (headings.find(({ level }) => level === 1)?.text ?? ''), LONGEST_TITLE);
   return { title, content, headings, anchors: findAnchors(content), notes: [] };
 }

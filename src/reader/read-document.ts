@@ -28,12 +28,20 @@ export interface DocumentReader {
   close(): Promise<void>;
 }
 
-/** Up to this many characters, converting HTML in place holds other calls up for less than a process takes to start. */
-const LONGEST_HTML_IN_PLACE = 1_500_000;
+// Within both of these, converting HTML in place holds other calls up for less than a process takes to start.
+const MOST_CHARACTERS_IN_PLACE = 1_500_000;
+const MOST_TAGS_IN_PLACE = 20_000;
 
 const MARKDOWN_TYPES = /^text\/(?:x-)?(?:markdown|mdx)$/;
 // Code hosts serve Markdown files as plain text.
 const MARKDOWN_PATHS = /^[^?#]*(?:\.(?:md|mdx|markdown)|\/llms(?:-full)?\.txt)(?:[?#]|$)/i;
+
+function isOrdinaryPage(html: string): boolean {
+  if (html.length > MOST_CHARACTERS_IN_PLACE) return false;
+  let tags = 0;
+  for (let index = html.indexOf('<'); index >= 0; index = html.indexOf('<', index + 1)) tags++;
+  return tags <= MOST_TAGS_IN_PLACE;
+}
 
 function textDocument(text: string, mediaType: string, url = ''): ReadDocument {
   const content = stripControls(text);
@@ -71,10 +79,9 @@ async function readSource(source: DocumentSource, queue: JobQueue, signal?: Abor
     return withEncodingNote(textDocument(text, isLabelledText ? mediaType : 'text/plain', url));
   }
   const request = { url, format, fullPage };
-  const document =
-    text.length <= LONGEST_HTML_IN_PLACE
-      ? (await import('./html-document.js')).htmlDocument(text, request)
-      : await queue.run({ kind: 'html', html: text, request }, signal);
+  const document = isOrdinaryPage(text)
+    ? (await import('./html-document.js')).htmlDocument(text, request)
+    : await queue.run({ kind: 'html', html: text, request }, signal);
   return withEncodingNote({ ...document, contentType: isHtmlType(mediaType) ? mediaType : 'text/html' });
 }
 

@@ -77,7 +77,7 @@ describe('a PDF', () => {
 describe('isolation', () => {
   test('a PDF that inflates meets the memory limit, and the reader goes on', async () => {
     const { read } = openReader();
-    await expect(read(inflatingPdf())).rejects.toMatchObject(failure('too_complex', /384 MiB of memory/));
+    await expect(read(inflatingPdf())).rejects.toMatchObject(failure('too_complex', /320 MiB of memory/));
     expect((await read(TWO_PAGES)).title).toBe('Tide tables');
   });
 
@@ -121,6 +121,13 @@ describe('isolation', () => {
       ['running', 'cancelled'],
       ['last', undefined],
     ]);
+  });
+
+  test('only a page with very many tags is read under the limits', async () => {
+    const { read } = openReader({ memoryBytes: 32 * 1024 ** 2 });
+    const page = (tags) => read(Buffer.from('<p>tide'.repeat(tags)), { contentType: 'text/html' });
+    expect((await page(5000)).content).toContain('tide');
+    await expect(page(30_000)).rejects.toMatchObject(failure('too_complex', /page is too complex.*32 MiB/));
   });
 
   test('a 4 MB table is read whole', async () => {

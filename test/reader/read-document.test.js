@@ -153,6 +153,16 @@ describe('Markdown', () => {
     });
   });
 
+  test('spaces at the ends of lines change nothing', async () => {
+    const { title, headings } = await read(markdown.replaceAll('\n', ' \n'), 'text/markdown');
+    expect([title, ...headings.map(({ text }) => text)]).toEqual([
+      'Tide guide',
+      'The guide',
+      'Second part',
+      'max_uses',
+    ]);
+  });
+
   test('takes its first top heading for a title', async () => {
     expect((await read('Tides\n=====\n\ntext', 'text/markdown')).title).toBe('Tides');
   });

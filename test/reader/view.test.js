@@ -106,7 +106,7 @@ describe('a fragment', () => {
     expect(view(page, { fragment })).toMatchObject({
       content: page.slice(page.indexOf(start)),
       offset: page.indexOf(start),
-      notes: [expect.stringContaining('offset 0')],
+      notes: [expect.stringContaining(`offset ${page.indexOf(start)}`)],
     });
   });
 

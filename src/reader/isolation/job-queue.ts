@@ -8,7 +8,7 @@ export interface IsolationLimits extends JobLimits {
   processes: number;
 }
 
-export const ISOLATION_LIMITS: IsolationLimits = { memoryBytes: 384 * 1024 ** 2, milliseconds: 60_000, processes: 4 };
+export const ISOLATION_LIMITS: IsolationLimits = { memoryBytes: 320 * 1024 ** 2, milliseconds: 60_000, processes: 3 };
 
 /** Runs jobs in processes of their own, a few at a time. It holds nothing while idle. */
 export class JobQueue {

@@ -20,7 +20,7 @@ const LONGEST_PARAGRAPH = 1500;
 /** Units grow with a page beyond this many, so that millions of tiny lines cost no more than prose. */
 const MOST_UNITS = 60_000;
 
-const HEADING_LINE = /.{1,300}(?:\n(?:=+|-+)$)?/muy;
+const HEADING_LINE = /.{1,300}(?:\n(?:=+|-+)[ \t]*$)?/muy;
 const BLOCK_BREAK = /\n[ \t>]*\n/g;
 const TABLE_HEADER = /^[^\n|]*\|[^\n]*\n(?=[^\n-]*-)(?=[^\n|]*\|)[ \t>|:-]+\n/;
 const LIST_ITEM = /(?:[-*+•]|\d{1,9}[.)]) /y;
