@@ -58,21 +58,32 @@ describe('a query', () => {
     expect(search(page, query, { maxCharacters: 70 }).content).toContain(written);
   });
 
-  test.each(['zebra', 'kubernetes ingress', 'how to bake sourdough bread', 'ERR_4172', '量子力学', '=>'])(
-    '%s matches nothing, and says that the whole page was searched',
-    (query) => {
-      const page = reference({ 9: '## Odds\n\nAlgebra on the internet is how to make progress, says ERR_4173. 力' });
-      expect(search(page, query)).toMatchObject({
-        content: '',
-        passages: [],
-        notes: [expect.stringMatching(/No passage matches.*whole page was searched/)],
-      });
-    },
-  );
+  test.each([
+    'zebra',
+    'kubernetes ingress',
+    'how to bake sourdough bread',
+    'is this the zebra',
+    'ERR_4172',
+    '量子力学',
+    '=>',
+  ])('%s matches nothing, and says that the whole page was searched', (query) => {
+    const page = reference({ 9: '## Odds\n\nAlgebra on the internet is how to make progress, says ERR_4173. 力' });
+    expect(search(page, query)).toMatchObject({
+      content: '',
+      passages: [],
+      notes: [expect.stringMatching(/No passage matches.*whole page was searched/)],
+    });
+  });
 
   test('names the words that a weak match lacks', () => {
     const { notes } = search(reference({ 9: '## Proxy\n\nA proxy is optional.' }), 'optional kerberos delegation');
     expect(notes).toContainEqual(expect.stringContaining('"kerberos", "delegation"'));
+  });
+
+  test('spends less on a weak match', () => {
+    const { length } = search(reference({}), 'client kerberos delegation').content;
+    expect(length).toBeGreaterThan(0);
+    expect(length).toBeLessThanOrEqual(2000);
   });
 
   test('keeps to a few thousand characters, and points to what did not fit', () => {

@@ -13,6 +13,8 @@ export interface FoundPassages {
 
 /** A match with this share of the best score is pointed out if it does not fit. */
 const WORTH_NAMING = 0.7;
+/** A weak match is probably not the answer, so it is not worth more of a model's context than this. */
+const WEAK_MATCH_CHARACTERS = 2000;
 const MOST_LISTED = 8;
 const MOST_SPANS = 40;
 
@@ -62,7 +64,8 @@ export function findPassages(document: PageDocument, text: string, budget: numbe
       'Try other words, or read it with no query.';
     return { passages: [], notes: [note, ...cutNotes] };
   }
-  const chosen = chooseUnits(units, ranking.matches, budget);
+  const room = verdict?.strength === 'weak' ? Math.min(budget, WEAK_MATCH_CHARACTERS) : budget;
+  const chosen = chooseUnits(units, ranking.matches, room);
   const passages = joinPassages(content, chosen, budget);
   const notes = describe(passages, content.length, verdict, offsetsLeftOut(ranking, chosen));
   return { passages, notes: [...notes, ...cutNotes] };

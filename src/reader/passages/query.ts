@@ -42,14 +42,15 @@ function describeWord(text: string): QueryWord {
   return { text, terms, exact: [ofKind('joined'), ofKind('word')].find(({ length }) => length > 0) ?? terms };
 }
 
-/** Whether the page holds the word as it is written, given how often each of the query's terms occurs there. */
-export function isOnPage({ exact }: QueryWord, { termIds }: Query, frequencies: Uint32Array): boolean {
-  return exact.every(({ hash }) => frequencies[termIds.get(hash) as number]);
+/** In how many paragraphs at most the word stands as it is written, given that number for each term. */
+export function frequencyOf({ exact }: QueryWord, { termIds }: Query, frequencies: Uint32Array): number {
+  return Math.min(...exact.map(({ hash }) => frequencies[termIds.get(hash) as number] as number));
 }
 
 /** The weights for one page. Where it holds an identifier whole, the identifier's common parts count for little. */
 export function weightsOnPage(query: Query, frequencies: Uint32Array): number[] {
-  const isWhole = (word: QueryWord): boolean => word.exact[0]?.kind === 'joined' && isOnPage(word, query, frequencies);
+  const isWhole = (word: QueryWord): boolean =>
+    word.exact[0]?.kind === 'joined' && frequencyOf(word, query, frequencies) > 0;
   const weights = [...query.weights];
   const reweigh = (terms: Term[], weigh: (usual: number) => number): void => {
     for (const id of terms.map(({ hash }) => query.termIds.get(hash) as number)) {

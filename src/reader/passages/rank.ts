@@ -13,6 +13,7 @@ export interface Ranking {
   matches: Match[];
   /** In how many paragraphs each term of the query occurs, by its number. */
   frequencies: Uint32Array;
+  paragraphCount: number;
 }
 
 // BM25's two constants: how soon repeats stop counting, and how much length counts against a text.
@@ -110,11 +111,15 @@ export function rankUnits(content: string, units: Unit[], query: Query): Ranking
   );
   const scores = { own: bm25(bags, weights), ofParagraph: bm25(paragraphs, weights) };
   favourLiteral(content, units, query.text, scores);
-  return { matches: bestFirst(units, scoreInContext(content, units, scores)), frequencies };
+  return {
+    matches: bestFirst(units, scoreInContext(content, units, scores)),
+    frequencies,
+    paragraphCount: paragraphs.length,
+  };
 }
 
 /** For a query such as `=>` or `??`, which has no words to rank by. */
 export function rankLiterally(content: string, units: Unit[], text: string): Ranking {
   const scores = units.map(({ start, end }) => Number(content.slice(start, end).includes(text)));
-  return { matches: bestFirst(units, scores), frequencies: new Uint32Array() };
+  return { matches: bestFirst(units, scores), frequencies: new Uint32Array(), paragraphCount: 0 };
 }
