@@ -15,7 +15,7 @@ export interface Searcher {
   /** False only when search is turned off. A faulty setting leaves it true, so that `search` can explain. */
   enabled: boolean;
   search(request: SearchRequest, call?: SearchCall): Promise<SearchResult>;
-  /** Drops the connections. The store stays open: it is the caller's. */
+  /** Cancels the searches under way and drops the connections. The store stays open: it is the caller's. */
   close(): Promise<void>;
 }
 
@@ -36,6 +36,8 @@ function toBackendQuery(request: SearchRequest, policy: DomainPolicy): BackendQu
 /** Searches through the configured backends. Settings are checked at the first search, before any request. */
 export function createSearcher(options: SearchOptions, store: Store): Searcher {
   let context: (SearchContext & { policy: DomainPolicy }) | undefined;
+  // A search that only lost its connection would take that for a fault, and send the query to the next backend.
+  const running = new Set<AbortController>();
   return {
     enabled: !isSearchOff(options),
     async search(request, call = {}) {
@@ -47,9 +49,20 @@ export function createSearcher(options: SearchOptions, store: Store): Searcher {
         http: createHttpClient(options),
         store,
       };
-      return searchInOrder(context, toBackendQuery(request, context.policy), call);
+      const query = toBackendQuery(request, context.policy);
+      const controller = new AbortController();
+      const forward = (): void => controller.abort(call.signal?.reason);
+      call.signal?.addEventListener('abort', forward);
+      running.add(controller);
+      try {
+        return await searchInOrder(context, query, { ...call, signal: controller.signal });
+      } finally {
+        running.delete(controller);
+        call.signal?.removeEventListener('abort', forward);
+      }
     },
     async close() {
+      for (const controller of running) controller.abort();
       await context?.http.close();
     },
   };

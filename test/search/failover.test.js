@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { formatSearchRemarks } from '../../src/search/layout.js';
+import { createSearcher } from '../../src/search/searcher.js';
 import { reply } from '../support/index.js';
 import { rpcError } from './replies.js';
-import { healthy, inTurn, KEY, rejection, searchWith, setUp } from './support.js';
+import { healthy, inTurn, KEY, REQUEST, rejection, searchWith, setUp } from './support.js';
 
 const throttled = (seconds) =>
   reply({}, { status: 429, headers: seconds === undefined ? {} : { 'retry-after': seconds } });
@@ -186,4 +187,18 @@ test('when all fail, one error gives each reason and what to set', async () => {
     'WEBREACH_SEARCH chooses the backends.',
   ]);
   expect(Object.values(servers).map(({ requests }) => requests.length)).toEqual([1, 1, 1]);
+});
+
+test.each([
+  ['waits for a reply', hang, healthy('exa'), 0],
+  ['waits to ask again', throttled(20), reply({}, { status: 400 }), 1],
+])('closing cancels a search that %s, and nobody else gets the query', async (_stage, tavily, exa, exaRequests) => {
+  const { env, store, servers } = await setUp({ tavily, exa });
+  const searcher = createSearcher({ env }, store);
+  const failure = rejection(searcher.search(REQUEST));
+  const counts = () => [servers.tavily.requests.length, servers.exa.requests.length];
+  await vi.waitFor(() => expect(counts()).toEqual([1, exaRequests]), { timeout: 10_000 });
+  await searcher.close();
+  expect((await failure).code).toBe('cancelled');
+  expect(counts()).toEqual([1, exaRequests]);
 });
