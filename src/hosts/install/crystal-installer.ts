@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { asArray, asObject, type JsonObject } from '../../core/json.js';
 import { TOOL_DEFINITIONS } from '../../tools/definitions.js';
 import { ConfigFile } from './config-file.js';
@@ -10,6 +11,7 @@ import {
   CALL_SECONDS,
   ENTRY_NAME,
   type Installer,
+  type InstallPlan,
   type InstallRequest,
   nameTaken,
   nothingToRemove,
@@ -19,15 +21,19 @@ import {
 
 const SUBCOMMAND = 'crystal';
 const MANIFEST = `tools/${ENTRY_NAME}/tools.json`;
+const ADVICE = [
+  'The tools take keys and settings from the environment of Crystal Code.',
+  'In Crystal Code, enter /tools reload.',
+];
 
 /** Writes the manifest of a Crystal Code tool set. Other files in the set's folder are never touched. */
 export const crystalInstaller: Installer = { planInstall, planUninstall };
 
-function planInstall(request: InstallRequest): Plan {
+function planInstall(request: InstallRequest): InstallPlan {
   const { file, backup, manifest } = readSet(request);
   const wanted = manifestFor(request.launcher);
   const config = `${JSON.stringify(wanted, null, 2)}\n`;
-  const plan = { file: file.path, config, variables: [], notes: notesFor(request) };
+  const plan = { file: file.path, config, variables: [], notes: notesFor(request), advice: ADVICE };
 
   if (isOurs(manifest, SUBCOMMAND)) {
     const changes = [...launcherChanges(manifest, SUBCOMMAND, request.launcher), ...manifestChanges(manifest, wanted)];
@@ -106,12 +112,42 @@ function placeOf({ machine, project }: Target): Place {
 }
 
 function notesFor(target: Target): string[] {
-  const notes = ['The tools take keys and settings from the environment of Crystal Code.'];
+  const notes = rivalSets(target).map(
+    (set) => `${set} has tools of the same names, and Crystal Code keeps only one of each. Remove or disable that set.`,
+  );
   const inWorkspace = pathOf(placeOf({ ...target, project: true }));
   if (target.project) {
     notes.push("Crystal Code asks before it runs a workspace's tools, unless you enter /tools project author.");
   } else if (inWorkspace !== pathOf(placeOf(target)) && existsSync(inWorkspace)) {
     notes.push(`In this workspace, ${inWorkspace} hides this set. Add --project to install there.`);
   }
-  return [...notes, 'In Crystal Code, enter /tools reload.'];
+  return notes;
+}
+
+/** Manifests of other sets, in the home or the workspace, that offer `websearch` or `webfetch`. */
+function rivalSets(target: Target): string[] {
+  const folders = new Set([false, true].map((project) => dirname(dirname(pathOf(placeOf({ ...target, project }))))));
+  return [...folders].flatMap((base) =>
+    orElse([], () => readdirSync(base))
+      .filter((set) => set !== ENTRY_NAME)
+      .map((set) => ({ base, name: `${set}/tools.json` }))
+      .filter((place) => orElse(false, () => offersOurTools(json.parse(new ConfigFile(place).text ?? ''))))
+      .map(pathOf),
+  );
+}
+
+function offersOurTools({ enabled, assembly, tools }: JsonObject): boolean {
+  if (enabled === false) return false;
+  // A dotnet set need not list its tools.
+  if (/CrystalCode\.Tools\.Web\b/.test(String(assembly))) return true;
+  return asArray(tools).some((tool) => TOOL_DEFINITIONS.some(({ name }) => name === asObject(tool).name));
+}
+
+// Another set that is missing or broken is no reason to stop this install.
+function orElse<T>(fallback: T, work: () => T): T {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
 }

@@ -12,12 +12,21 @@ export interface Field {
 
 /** An entry is ours if it runs our script with `subcommand`, whatever wrapper or flags the user has put around that. */
 export function isOurs(entry: unknown, subcommand: string): boolean {
-  return scriptIndex(commandWords(entry), subcommand) >= 0;
+  const words = commandWords(entry);
+  return scriptIndex(words, subcommand) >= 0 || isBareCommand(words, subcommand);
 }
 
 /** The changes that point our `entry` at `launcher`. */
 export function launcherChanges(entry: JsonObject, subcommand: string, launcher: Launcher): Field[] {
   const words = commandWords(entry);
+  if (isBareCommand(words, subcommand)) {
+    const args = [launcher.script, subcommand];
+    if (Array.isArray(entry.command)) return [{ path: ['command'], value: [launcher.node, ...args] }];
+    return [
+      { path: ['command'], value: launcher.node },
+      { path: ['args'], value: args },
+    ];
+  }
   const index = scriptIndex(words, subcommand);
   const node = words.slice(0, index).findLast((word) => /^node(js)?[\d.-]*(exe)?$/i.test(fileName(word)));
   const repoint = (word: Field | undefined, value: string): Field[] =>
@@ -59,6 +68,14 @@ function commandWords(entry: unknown): Field[] {
       ? value.map((word, index) => ({ path: [key, index], value: word }))
       : [{ path: [key], value }];
   });
+}
+
+/** `webreach mcp`, as people write it by hand. It depends on the host's PATH, so an install makes it absolute. */
+function isBareCommand(words: Field[], subcommand: string): boolean {
+  const [program, ...rest] = words.filter(({ value }) => value !== undefined);
+  return (
+    !!program && /^webreach(\.cmd)?$/.test(fileName(program)) && rest.length === 1 && rest[0]?.value === subcommand
+  );
 }
 
 function scriptIndex(words: Field[], subcommand: string): number {

@@ -32,13 +32,16 @@ export interface Report extends Omit<Plan, 'apply'> {
 export function install(host: HostName, options: InstallOptions): Report {
   const { machine = thisMachine(), project = false, force = false, print = false } = options;
   const launcher = lastingLauncher(options.launcher, machine);
-  const plan = installerOf(host).planInstall({ machine, project, force, launcher });
+  const { advice, ...plan } = installerOf(host).planInstall({ machine, project, force, launcher });
   if (project) plan.notes.unshift('The entry holds paths of this computer, so others must run the command themselves.');
   if (launcher.copyOf) {
-    plan.notes.unshift(`webreach is running from a temporary folder, so the entry uses a copy: ${launcher.script}`);
+    const copy = print ? 'a copy that only a real install makes' : 'a copy';
+    plan.notes.unshift(`webreach is running from a temporary folder, so the entry uses ${copy}: ${launcher.script}`);
   }
-  plan.notes.push('`webreach doctor` shows which services will receive your queries.');
-  if (!print) ensureCopy(launcher);
+  if (!print) {
+    plan.notes.push(...advice, '`webreach doctor` shows which services will receive your queries.');
+    ensureCopy(launcher);
+  }
   return carryOut(host, plan, print);
 }
 

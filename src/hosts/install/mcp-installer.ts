@@ -7,6 +7,7 @@ import type { McpHost } from './mcp-hosts.js';
 import {
   ENTRY_NAME,
   type Installer,
+  type InstallPlan,
   type InstallRequest,
   nameTaken,
   nothingToRemove,
@@ -35,9 +36,9 @@ export class McpInstaller implements Installer {
     this.#path = [host.section, ENTRY_NAME];
   }
 
-  planInstall(request: InstallRequest): Plan {
+  planInstall(request: InstallRequest): InstallPlan {
     const host = this.#host;
-    const found = this.#find(request);
+    const found = this.#find(request, (entry) => entry !== undefined);
     const wanted = host.entry(request.launcher.node, [request.launcher.script, SUBCOMMAND]);
     const edit = found.file.explaining(() =>
       isOurs(found.entry, SUBCOMMAND) ? this.#update(found, wanted, request) : this.#add(found, wanted, request),
@@ -47,7 +48,8 @@ export class McpInstaller implements Installer {
       file: found.file.path,
       config: host.format.set('', this.#path, wanted),
       variables: host.stripsEnvironment ? TOOL_VARIABLES : [],
-      notes: [
+      notes: [],
+      advice: [
         host.stripsEnvironment
           ? `Set keys and settings where ${host.title} starts; the entry passes them on by name.`
           : `The server takes keys and settings from the environment of ${host.title}.`,
@@ -57,7 +59,8 @@ export class McpInstaller implements Installer {
   }
 
   planUninstall(target: Target): Plan {
-    const { file, entry } = this.#find(target);
+    // Ours may lie under an entry of the same name in a file that wins.
+    const { file, entry } = this.#find(target, (named) => isOurs(named, SUBCOMMAND));
     if (!isOurs(entry, SUBCOMMAND)) return nothingToRemove(file.path, entry !== undefined);
 
     const stored = receiptFile(file, target.machine);
@@ -117,13 +120,13 @@ export class McpInstaller implements Installer {
     return this.#host.format.isBlank(withoutOurs) && !file.isLink ? undefined : withoutOurs;
   }
 
-  /** Of the files that the host merges: the one that has our name, else one that exists, else the one to create. */
-  #find({ machine, project }: Target): Found {
+  /** Of the files that the host merges: the one whose entry is sought, else one that exists, else the one to create. */
+  #find({ machine, project }: Target, isSought: (entry: unknown) => boolean): Found {
     const { title, projectFiles, userFiles } = this.#host;
     const places = project ? projectFiles.map((name) => ({ base: machine.workspace, name })) : userFiles(machine);
     const candidates = places.map((place) => this.#read(new ConfigFile(place)));
     const found =
-      candidates.find(({ entry }) => entry !== undefined) ??
+      candidates.find(({ entry }) => isSought(entry)) ??
       candidates.find(({ file }) => file.text !== undefined) ??
       candidates.at(-1);
     if (found) return found;

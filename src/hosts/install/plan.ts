@@ -27,6 +27,11 @@ export interface Plan {
   apply?: () => void;
 }
 
+export interface InstallPlan extends Plan {
+  /** What to do once it is written. `notes` hold whether it is or not. */
+  advice: string[];
+}
+
 export interface Target {
   machine: Machine;
   /** Use the workspace's file rather than the user's. */
@@ -40,7 +45,7 @@ export interface InstallRequest extends Target {
 }
 
 export interface Installer {
-  planInstall(request: InstallRequest): Plan;
+  planInstall(request: InstallRequest): InstallPlan;
   planUninstall(target: Target): Plan;
 }
 

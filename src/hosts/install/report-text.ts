@@ -21,7 +21,8 @@ export function reportText(report: Report, print: boolean): string {
   if (report.backup) {
     lines.push(`The earlier one ${print ? 'would be' : 'is'} kept in ${report.backup}, and uninstalling puts it back.`);
   }
-  return [...lines, ...(print && report.config ? ['', changeText(report)] : adviceLines(report))].join('\n');
+  const rest = print && report.config ? [...report.notes, '', changeText(report)] : adviceLines(report);
+  return [...lines, ...rest].join('\n');
 }
 
 function changeText({ changes, config = '' }: Report): string {

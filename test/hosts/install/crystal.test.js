@@ -74,3 +74,17 @@ test('a set in the workspace that would hide ours is pointed out', () => {
   const hiding = pc.write('work/.crystal/tools/web/tools.json', DOTNET);
   expect(pc.install('crystal').notes).toContainEqual(expect.stringContaining(`${hiding} hides this set`));
 });
+
+test('other sets that have the same tool names are pointed out', () => {
+  const pc = computer();
+  const rivals = [
+    pc.write('home/.crystal/tools/crystal-web/tools.json', '{ "tools": [{ "name": "webfetch" }] }'),
+    pc.write('work/.crystal/tools/net/tools.json', DOTNET),
+  ];
+  pc.write('home/.crystal/tools/off/tools.json', '{ "enabled": false, "tools": [{ "name": "webfetch" }] }');
+  pc.write('home/.crystal/tools/other/tools.json', '{ "tools": [{ "name": "deploy" }] }');
+  pc.write('home/.crystal/tools/broken/tools.json', '{');
+  pc.write('home/.crystal/tools/.DS_Store', '');
+  const warnings = pc.install('crystal').notes.filter((note) => note.includes('the same names'));
+  expect(warnings).toEqual(rivals.map((path) => expect.stringContaining(path)));
+});

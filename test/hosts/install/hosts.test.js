@@ -131,3 +131,11 @@ describe('variables passed by name', () => {
     expect(readVariable(pc.parse(name).mcpServers.web.env, ...TOOL_VARIABLES)).toBeUndefined();
   });
 });
+
+test("uninstalling finds our entry under the user's own in a file that wins", () => {
+  const pc = computer();
+  const { file } = pc.install('opencode');
+  pc.write('home/.config/opencode/opencode.jsonc', '{ "mcp": { "web": { "enabled": false } } }');
+  expect(pc.uninstall('opencode')).toMatchObject({ action: 'removed', file });
+  expect(pc.parse('home/.config/opencode/opencode.jsonc').mcp.web).toEqual({ enabled: false });
+});

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLAUDE, computer } from './computer.js';
+import { reportText } from '../../../src/hosts/install/report-text.js';
+import { CLAUDE, CODEX, computer } from './computer.js';
 
 function installWith(pc, launcher) {
   pc.install('claude-code', { launcher: { ...pc.launcher, ...launcher } });
@@ -33,7 +34,8 @@ test.each(['.npm/_npx/5f1e', '.cache/pnpm/dlx/ab/cd', 'xfs-1a/dlx-4242', 'bunx-5
   (folder) => {
     const pc = computer();
     const script = pc.write(`${folder}/node_modules/webreach/dist/bin/webreach.js`, '// the bundle');
-    pc.install('claude-code', { launcher: { ...pc.launcher, script }, print: true });
+    const shown = pc.install('claude-code', { launcher: { ...pc.launcher, script }, print: true });
+    expect(reportText(shown, true)).toContain('a copy that only a real install makes');
     expect(pc.contents()).toEqual([]);
 
     const copy = installWith(pc, { script }).script;
@@ -46,4 +48,18 @@ test('a temporary Node is refused', () => {
   const pc = computer();
   expect(() => installWith(pc, { node: pc.path('_npx/5f1e/node_modules/node/bin/node') })).toThrow('temporary folder');
   expect(pc.contents()).toEqual([]);
+});
+
+test.each([
+  ['claude-code', CLAUDE, '{ "mcpServers": { "web": { "command": "webreach", "args": ["mcp"] } } }'],
+  ['codex', CODEX, '[mcp_servers.web]\ncommand = "/usr/local/bin/webreach"\nargs = ["mcp"]\n'],
+  ['opencode', 'home/.config/opencode/opencode.json', '{ "mcp": { "web": { "command": ["webreach", "mcp"] } } }'],
+])('a hand-written `webreach mcp` in %s is ours, and gets absolute paths', (host, file, text) => {
+  const pc = computer();
+  pc.write(file, text);
+  expect(pc.uninstall(host, { print: true }).action).toBe('removed');
+  expect(pc.install(host).action).toBe('updated');
+  const { command, args = [] } = Object.values(pc.parse(file))[0].web;
+  expect([command, args].flat()).toEqual([pc.launcher.node, pc.launcher.script, 'mcp']);
+  expect(pc.install(host).action).toBe('unchanged');
 });
