@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { WebreachError } from '../core/errors.js';
 import { stripControls } from '../core/text.js';
 import { VERSION } from '../core/version.js';
+import { registerDoctorCommand } from './commands/doctor-command.js';
 import { registerInstallCommands } from './commands/install-commands.js';
 import { registerModelCommands } from './commands/model-commands.js';
 import { registerServerCommands } from './commands/server-commands.js';
@@ -31,6 +32,7 @@ registerWebCommands(program);
 registerModelCommands(program);
 registerServerCommands(program);
 registerInstallCommands(program);
+registerDoctorCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,0 +1,100 @@
+import { formatDuration, oneLine } from '../../core/text.js';
+import type { Route } from '../../models/events.js';
+import type { BackendDescription } from '../../search/settings.js';
+import type { Checkup } from './inspect.js';
+import type { LiveResult } from './live-checks.js';
+
+function columns(rows: string[][]): string[] {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd());
+}
+
+function describeKey({
+  keyVariable,
+  keySet,
+  keyRequired,
+}: {
+  keyVariable?: string;
+  keySet: boolean;
+  keyRequired: boolean;
+}): string {
+  if (keyVariable === undefined) return 'no key';
+  return `${keyVariable} ${keySet ? 'is set' : 'not set'}${keySet || keyRequired ? '' : ' (optional)'}`;
+}
+
+const describeRoute = (route: Route | undefined): string => (route ? `${route.mode}, ${route.wire}` : '?');
+
+function searchSection({ search }: Checkup): string[] {
+  const { order, source, problem, backends } = search;
+  const idle = problem ? 'no backend can be used' : 'off; no backend receives queries';
+  const summary = order.length > 0 ? `queries go to ${order.join(', then ')}` : idle;
+  const place = ({ name, used }: BackendDescription): number => (used ? order.indexOf(name) : order.length);
+  const rows = backends
+    .toSorted((a, b) => place(a) - place(b))
+    .map((backend) => [
+      backend.used ? `${place(backend) + 1}.` : '',
+      backend.name,
+      backend.host ?? `${backend.endpointVariable} not set`,
+      describeKey(backend),
+    ]);
+  return [
+    `Search: ${summary} (by ${source})`,
+    ...columns(rows),
+    '  WEBREACH_SEARCH sets the order, or turns search off. Unnumbered backends are never contacted.',
+  ];
+}
+
+function modelSection({ vendors, defaultModel }: Checkup): string[] {
+  const rows = vendors.map((status) => [
+    status.vendor,
+    describeRoute(status.route),
+    status.host ?? `${status.baseUrlVariable} not set`,
+    describeKey(status),
+  ]);
+  return [
+    defaultModel
+      ? `Models: the default is ${defaultModel.model} (${describeRoute(defaultModel.route)}). ${defaultModel.route.reason}`
+      : 'Models: no default; WEBREACH_MODEL sets one',
+    ...columns(rows),
+    '  Each route is that of a current model. `webreach route MODEL` explains any other.',
+  ];
+}
+
+function networkSection({ fetch, proxy, cache }: Checkup): string[] {
+  const list = (values: readonly string[], otherwise: string): string => values.join(', ') || otherwise;
+  const rows = [
+    fetch && ['Allowed domains', list(fetch.allowedDomains, 'all')],
+    fetch && ['Blocked domains', list(fetch.blockedDomains, 'none')],
+    fetch && [
+      'Private addresses',
+      fetch.allowPrivate.length > 0 ? `refused, except ${list(fetch.allowPrivate, '')}` : 'refused',
+    ],
+    fetch && ['robots.txt', fetch.robots ? 'obeyed' : 'not read'],
+    fetch && ['User agent', fetch.userAgent],
+    proxy && ['Proxy', proxy.https ? `${proxy.https} for HTTPS, ${proxy.http ?? 'none'} for HTTP` : 'none'],
+    proxy?.https && ['Proxy skipped for', list(proxy.bypass, 'nothing, not even localhost')],
+    cache && ['Cache', [cache.kind, cache.location].filter(Boolean).join(' at ')],
+    cache?.isDefault && ['', 'for commands; the library and the MCP server use memory'],
+  ];
+  return ['Network', ...columns(rows.filter((row) => Array.isArray(row)))];
+}
+
+export function formatCheckup(checkup: Checkup): string {
+  const { version, node, problems } = checkup;
+  const verdict =
+    problems.length > 0 ? ['To fix', ...problems.map((problem) => `  - ${oneLine(problem)}`)] : ['Nothing to fix.'];
+  const sections = [
+    [`webreach ${version} on Node ${node}`],
+    searchSection(checkup),
+    modelSection(checkup),
+    networkSection(checkup),
+    verdict,
+  ];
+  return sections.map((lines) => lines.join('\n')).join('\n\n');
+}
+
+export function formatLiveResults(results: LiveResult[]): string {
+  return columns(
+    results.map(({ name, ok, ms, detail }) => [ok ? 'ok' : 'FAILED', name, formatDuration(ms), oneLine(detail)]),
+  ).join('\n');
+}

@@ -1,0 +1,110 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Env, readVariable, splitList } from '../../core/env.js';
+import { messageOf } from '../../core/errors.js';
+import { VERSION } from '../../core/version.js';
+import { resolveFetchSettings } from '../../fetch/settings.js';
+import { describeVendors, type VendorStatus } from '../../models/describe.js';
+import type { Route } from '../../models/events.js';
+import { routeSearch } from '../../models/route.js';
+import { resolveProxySettings } from '../../net/proxy.js';
+import { describeBackends, type SearchDescription } from '../../search/settings.js';
+import { type CacheSetting, userCacheDirectory } from '../../store/cache-setting.js';
+import { resolveToolSettings } from '../../tools/settings.js';
+
+/** The settings in force. It holds no key or password. A part whose settings are faulty is absent. */
+export interface Checkup {
+  version: string;
+  node: string;
+  search: SearchDescription;
+  vendors: VendorStatus[];
+  /** `WEBREACH_MODEL` */
+  defaultModel?: { model: string; route: Route };
+  fetch?: {
+    allowedDomains: readonly string[];
+    blockedDomains: readonly string[];
+    allowPrivate: string[];
+    userAgent: string;
+    robots: boolean;
+  };
+  proxy?: { http?: string; https?: string; bypass: string[] };
+  /** With `isDefault`, this is the cache of one-shot commands alone. */
+  cache?: { kind: CacheSetting['kind']; location?: string; isDefault?: boolean };
+  /** What to fix. */
+  problems: string[];
+}
+
+function inspectFetch(env: Env): Checkup['fetch'] {
+  const { policy, userAgent, robots } = resolveFetchSettings({ env });
+  const allowPrivate = splitList(readVariable(env, 'WEBREACH_ALLOW_PRIVATE'));
+  return { allowedDomains: policy.allowed, blockedDomains: policy.blocked, allowPrivate, userAgent, robots };
+}
+
+function inspectProxy(env: Env): Checkup['proxy'] {
+  const { http, https, bypass } = resolveProxySettings({ env });
+  return { http: http?.url.origin, https: https?.url.origin, bypass };
+}
+
+function isWritableFolder(path: string): boolean {
+  if (!existsSync(path)) return dirname(path) !== path && isWritableFolder(dirname(path));
+  try {
+    accessSync(path, constants.W_OK);
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function hasRedisClient(): boolean {
+  try {
+    return Boolean(import.meta.resolve('@redis/client'));
+  } catch {
+    return false;
+  }
+}
+
+function inspectCache(env: Env, problems: string[]): Checkup['cache'] {
+  const { cache } = resolveToolSettings({ env }, userCacheDirectory(env));
+  if (cache.kind === 'disk') {
+    if (!isWritableFolder(cache.directory)) {
+      problems.push(
+        `The cache directory ${cache.directory} cannot be written. Set WEBREACH_CACHE to another, or to memory.`,
+      );
+    }
+    return { kind: 'disk', location: cache.directory, isDefault: !readVariable(env, 'WEBREACH_CACHE') };
+  }
+  if (cache.kind !== 'redis') return cache;
+  if (!hasRedisClient()) problems.push('Redis needs its client: run `npm install @redis/client` beside webreach.');
+  return { kind: 'redis', location: cache.url.host };
+}
+
+function findKeyProblem({ defaultModel, vendors }: Pick<Checkup, 'defaultModel' | 'vendors'>): string[] {
+  const status = vendors.find(({ vendor }) => vendor === defaultModel?.route.vendor);
+  return status?.keyRequired && !status.keySet ? [`WEBREACH_MODEL needs ${status.keyVariable}, which is not set.`] : [];
+}
+
+/** Reads every setting, with no network traffic. */
+export function inspect(env: Env): Checkup {
+  const problems: string[] = [];
+  function attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      problems.push(messageOf(error));
+      return undefined;
+    }
+  }
+
+  const search = describeBackends({ env });
+  const vendors = attempt(() => describeVendors({ env })) ?? [];
+  const model = readVariable(env, 'WEBREACH_MODEL');
+  const defaultModel = model === undefined ? undefined : attempt(() => ({ model, route: routeSearch({ env }) }));
+  const fetch = attempt(() => inspectFetch(env));
+  const proxy = attempt(() => inspectProxy(env));
+  const cache = attempt(() => inspectCache(env, problems));
+  const faulty = [search, ...search.backends.filter(({ used }) => used), ...vendors];
+  problems.unshift(...faulty.flatMap(({ problem }) => problem ?? []), ...findKeyProblem({ defaultModel, vendors }));
+
+  const versions = { version: VERSION, node: process.versions.node };
+  return { ...versions, search, vendors, defaultModel, fetch, proxy, cache, problems: [...new Set(problems)] };
+}
