@@ -84,6 +84,7 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
     wire,
     sharesPayloads: record.sharesPayloads,
     keepCalls: callsToKeep(offer),
+    declaresSearch: search !== undefined,
     replayRefused: input.refused?.replay !== undefined,
   });
   // The Gemma models that cannot call functions refuse a system instruction too.

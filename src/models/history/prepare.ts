@@ -12,6 +12,7 @@ export interface Destination {
   sharesPayloads?: boolean;
   /** Which earlier function calls stay calls. The rest become text. */
   keepCalls: 'all' | 'own' | 'none';
+  declaresSearch: boolean;
   /** The vendor has just refused its own payloads. */
   replayRefused?: boolean;
 }
@@ -99,8 +100,8 @@ export function prepareHistory(messages: readonly Message[], to: Destination): T
   );
   const last = turns.at(-1);
   const lastMessage = messages.at(-1);
-  const resumes = lastMessage?.role === 'assistant' && lastMessage.paused;
-  // Only its origin can resume a paused reply. Other models need someone to answer.
+  const resumes = lastMessage?.role === 'assistant' && lastMessage.paused && to.declaresSearch;
+  // Only its origin, with search still on, can resume a paused reply. Otherwise the model needs someone to answer.
   if (last?.role === 'assistant' && !(resumes && last.payload !== undefined))
     turns.push({ role: 'user', text: 'Go on.' });
   return turns;

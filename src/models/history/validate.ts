@@ -3,19 +3,22 @@ import { asObject, isObject, type JsonObject } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { callsOf, type Message } from './message.js';
 
-type Kind = 'a string' | 'an object' | 'a list';
+type Kind = 'a string' | 'a string or absent' | 'an object' | 'a list';
 
 const IS: Record<Kind, (value: unknown) => boolean> = {
   'a string': (value) => typeof value === 'string',
+  'a string or absent': (value) => value == null || typeof value === 'string',
   'an object': isObject,
   'a list': Array.isArray,
 };
+
+const SOURCE_FIELDS: Record<string, Kind> = { url: 'a string', title: 'a string or absent' };
 
 // A part of any other type comes from a later release. It is kept and otherwise ignored.
 const PART_FIELDS = new Map<unknown, Record<string, Kind>>([
   ['text', { text: 'a string' }],
   ['search', { id: 'a string', queries: 'a list' }],
-  ['source', { url: 'a string' }],
+  ['source', SOURCE_FIELDS],
   ['tool-call', { id: 'a string', name: 'a string', arguments: 'an object' }],
 ]);
 
@@ -63,7 +66,7 @@ function readTool(message: JsonObject, path: string): JsonObject {
   if (message.sources == null) return message;
   expectFields(message, path, { sources: 'a list' });
   for (const [index, source] of (message.sources as unknown[]).entries()) {
-    expectFields(source, `${path}.sources[${index}]`, { url: 'a string' });
+    expectFields(source, `${path}.sources[${index}]`, SOURCE_FIELDS);
   }
   return message;
 }

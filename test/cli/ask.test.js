@@ -1,0 +1,146 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { runCli, scratchFolder } from '../support/index.js';
+import { setUp, toolsIn } from '../vendors/harness.js';
+import { calling, HARBOUR, KEY, searched, streaming, TIDES } from '../vendors/index.js';
+
+const CLAUDE = ['--model', 'claude-sonnet-5'];
+
+async function rig(steps) {
+  const setup = await setUp(steps);
+  return {
+    ...setup,
+    run: (args, { env, input } = {}) => runCli(['ask', ...args], { env: { ...setup.env, ...env }, input }),
+  };
+}
+
+const lines = (stdout) =>
+  stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+test('the answer is followed by numbered sources and the usage, and a pipe gets no progress', async () => {
+  const { run } = await rig([searched('High tide is at 06:12.', [HARBOUR, TIDES])]);
+  expect(await run(['When', 'is', 'high tide?', ...CLAUDE])).toEqual({
+    status: 0,
+    stderr: '',
+    stdout: `High tide is at 06:12.
+
+Sources
+[1] Harbour notices
+    ${HARBOUR.url}
+Also found, not cited:
+[2] Tide table
+    ${TIDES.url}
+
+1 search · 100 tokens in, 20 out · anthropic, native search
+`,
+  });
+});
+
+test('on the client route, text around a search makes paragraphs', async () => {
+  const { run } = await rig([
+    { text: 'Let me look.', ...calling(['websearch', { query: 'tide' }]) },
+    { text: `See ${HARBOUR.url}` },
+  ]);
+  const { stdout } = await run(['Tide?'], { env: { WEBREACH_MODEL: 'ollama/qwen3' } });
+  expect(stdout).toContain(`Let me look.\n\nSee ${HARBOUR.url}\n\nSources\n[1] Harbour notices`);
+});
+
+test('an answer with no search is called ungrounded, and lists no source', async () => {
+  const { run } = await rig([{ text: `I cannot look that up. Try ${TIDES.url}` }]);
+  const { stdout, status } = await run(['Tide?', ...CLAUDE]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/not grounded.*0 searches/s)]);
+  expect(stdout).not.toMatch(/Sources|\[1\]/);
+});
+
+test("Google's suggestions are shown as text", async () => {
+  const { run } = await rig([searched()]);
+  const { stdout } = await run(['Tide?', '-m', 'gemini-3.5-flash']);
+  expect(stdout).toContain(
+    'Google Search suggestions\n- tide & time\n  https://www.google.com/search?q=tide&client=app\n',
+  );
+});
+
+test('text from the model and from pages cannot drive the terminal', async () => {
+  const { run } = await rig([
+    searched('Six\x1b[2J\x9b.', [{ url: 'https://a.example/\x1b[1m', title: 'A\x1b]0;x\x07\n[2] Fake' }]),
+  ]);
+  for (const flags of [[], ['--json']]) {
+    const { stdout } = await run(['Tide?', ...CLAUDE, ...flags]);
+    for (const control of ['\x1b', '\x9b', '\x07', '\n[2]']) expect(stdout).not.toContain(control);
+  }
+});
+
+test('--json prints one event a line, and a failure as the last', async () => {
+  const { run } = await rig([
+    searched(),
+    streaming([{ type: 'content_block_start', content_block: { type: 'text', text: 'Half' } }]),
+  ]);
+  const events = lines((await run(['Tide?', ...CLAUDE, '--json'])).stdout);
+  expect([...new Set(events.map((event) => event.type))]).toEqual([
+    'route',
+    'search-start',
+    'search-result',
+    'text',
+    'citation',
+    'done',
+  ]);
+  const cut = await run(['Tide?', ...CLAUDE, '--json']);
+  expect([cut.status, lines(cut.stdout).at(-1).error.code]).toEqual([1, 'stream_cut']);
+});
+
+test('flags reach the request, and a warning goes to stderr', async () => {
+  const { run, requests } = await rig([searched()]);
+  const flags =
+    '--plan --no-webfetch --max-uses 2 --country gb --recency day --include-domain tides.example --system Brief';
+  const { stderr } = await run(['Tide?', ...CLAUDE, ...flags.split(' ')]);
+  expect(requests[0].json).toMatchObject({
+    system: 'Brief',
+    tools: [{ max_uses: 2, user_location: { country: 'GB' }, allowed_domains: ['tides.example'] }],
+  });
+  expect([toolsIn(requests[0]).length, stderr]).toEqual([1, expect.stringMatching(/warning: .*recency/)]);
+});
+
+test('a question can be piped in, as Windows saves it too', async () => {
+  const { run, requests } = await rig([searched()]);
+  await run(CLAUDE, { input: '\ufeffHigh tide,\r\nplease?\r\n' });
+  expect(requests[0].json.messages[0].content[0].text).toBe('High tide,\nplease?');
+});
+
+test.each([
+  [['Tide?'], {}, 2, /WEBREACH_MODEL/],
+  [['Tide?', '-m', 'llama3'], {}, 2, /ollama\/llama3/],
+  [CLAUDE, {}, 2, /Give a question/],
+  [['Tide?', ...CLAUDE, '--search', 'maybe'], {}, 2, /auto, native, client, off/],
+  [['Tide?', ...CLAUDE, '--max-steps', '0'], {}, 2, /whole number/],
+  [['Tide?', ...CLAUDE, '--include-domain', 'b.example'], { WEBREACH_ALLOWED_DOMAINS: 'a.example' }, 2, /no site/],
+  [['Tide?', ...CLAUDE], { ANTHROPIC_API_KEY: '' }, 1, /Set ANTHROPIC_API_KEY/],
+  [['Tide?', ...CLAUDE], { ANTHROPIC_API_KEY: `${KEY}-wrong` }, 1, /\[redacted\].*Check ANTHROPIC_API_KEY/],
+])('ask %j with %j exits with %i', async (args, env, status, message) => {
+  const { run } = await rig([]);
+  expect(await run(args, { env })).toEqual({ status, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+describe('--history', () => {
+  test('carries a conversation from one run and vendor to the next', async () => {
+    const file = join(scratchFolder(), 'chat.json');
+    const { run, requests } = await rig([searched(), { text: 'The same.' }]);
+    await run(['Tide?', ...CLAUDE, '--history', file]);
+    writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
+    await run(['Sure?', '-m', 'gpt-5.5', '--history', file]);
+    expect(requests[1].body).toContain(TIDES.url);
+    expect(JSON.parse(readFileSync(file, 'utf8'))).toHaveLength(4);
+  });
+
+  test('leaves a file that is no conversation alone', async () => {
+    const file = join(scratchFolder(), 'package.json');
+    writeFileSync(file, '{"name":"mine"}');
+    const { run, requests } = await rig([searched()]);
+    const { status, stderr } = await run(['Tide?', ...CLAUDE, '--history', file]);
+    expect([status, requests, readFileSync(file, 'utf8')]).toEqual([1, [], '{"name":"mine"}']);
+    expect(stderr).toContain('is not a saved conversation');
+  });
+});
