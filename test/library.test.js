@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { reply, runNode, serve } from './support/index.js';
 import { article } from './support/web.js';
 
@@ -17,4 +19,17 @@ test("the built library prints nothing, leaves the program's globals alone, and 
     stdout: '["Tide tables",0]\n',
     stderr: '',
   });
+});
+
+test('a TLS handshake that stalls holds nothing open once its call has timed out', async () => {
+  const silent = createServer((socket) => socket.on('error', () => {}).resume());
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => silent.close());
+  const host = `127.0.0.1:${silent.address().port}`;
+  const script = `
+    const { createWeb } = await import('webreach');
+    const error = await createWeb().fetch({ url: 'https://${host}', timeout: 1 }).catch((caught) => caught);
+    console.log(error.code, process.getActiveResourcesInfo().filter((kind) => /TCP|TLS|Timeout/.test(kind)));`;
+  const run = await runNode(['--input-type=module', '-e', script], { env: { WEBREACH_ALLOW_PRIVATE: host } });
+  expect(run).toEqual({ status: 0, stdout: 'timeout []\n', stderr: '' });
 });

@@ -32,18 +32,18 @@ export interface Deadline {
   milliseconds: number;
   /** The message of the `timeout` error. */
   message: string;
-  /** The caller's own cancellation. */
-  signal?: AbortSignal;
+  /** What else ends the work, such as the caller's own cancellation. */
+  signal?: AbortSignal | readonly (AbortSignal | undefined)[];
 }
 
 /** Runs `work` with a signal that fires at the deadline or on cancellation, and rejects at that moment. */
 export async function withDeadline<T>(deadline: Deadline, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const outer = deadline.signal;
-  throwIfAborted(outer);
+  const outers = [deadline.signal].flat().filter((signal) => signal !== undefined);
+  for (const outer of outers) throwIfAborted(outer);
   // Linked by hand: on Node 20, `AbortSignal.any` keeps each child alive for as long as a long-lived parent.
   const controller = new AbortController();
-  const forward = (): void => controller.abort(outer && abortReason(outer));
-  outer?.addEventListener('abort', forward, { once: true });
+  const forward = (event: Event): void => controller.abort(abortReason(event.target as AbortSignal));
+  for (const outer of outers) outer.addEventListener('abort', forward);
   const timer = setTimeout(
     () => controller.abort(new WebreachError('timeout', deadline.message)),
     deadline.milliseconds,
@@ -52,6 +52,6 @@ export async function withDeadline<T>(deadline: Deadline, work: (signal: AbortSi
     return await abortable(work(controller.signal), controller.signal);
   } finally {
     clearTimeout(timer);
-    outer?.removeEventListener('abort', forward);
+    for (const outer of outers) outer.removeEventListener('abort', forward);
   }
 }

@@ -1,13 +1,14 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
+import { promisify } from 'node:util';
 import type { NetworkHooks } from '../core/settings.js';
 import { unbracket } from './addresses.js';
 import type { AddressGuard } from './guard.js';
 import { buildConnector } from './undici.js';
 
 // A call's own deadline ends its wait. This limit frees a socket that nobody waits for any more.
-const CONNECT_TIMEOUT_MS = 30_000;
+export const CONNECT_TIMEOUT_MS = 30_000;
 
 export async function resolveHost(host: string, hooks: NetworkHooks): Promise<string[]> {
   if (net.isIP(host)) return [host];
@@ -34,40 +35,38 @@ function dial(host: string, port: number, addresses: string[], hooks: NetworkHoo
 
 export interface Connector {
   connect: buildConnector.connector;
-  /** Drops the connections that are still being opened. */
+  /** Drops every connection, those that are still being opened included. */
   close(): void;
 }
 
 /** Resolves a name once, checks the answer and dials that same answer, so a second lookup cannot rebind it. */
 export function createConnector(hooks: NetworkHooks, guard?: AddressGuard): Connector {
-  const startTls = buildConnector({ timeout: CONNECT_TIMEOUT_MS });
-  const opening = new Set<Socket>();
+  const connectTls = promisify(buildConnector({ timeout: CONNECT_TIMEOUT_MS }));
+  const sockets = new Set<Socket>();
 
-  async function open(host: string, port: number): Promise<Socket> {
-    const addresses = await resolveHost(unbracket(host), hooks);
-    guard?.checkAddresses(host, port, addresses, false);
-    const socket = dial(unbracket(host), port, addresses, hooks);
+  async function open(options: buildConnector.Options): Promise<Socket> {
+    const secure = options.protocol === 'https:';
+    const [host, port] = [unbracket(options.hostname), Number(options.port) || (secure ? 443 : 80)];
+    const addresses = await resolveHost(host, hooks);
+    guard?.checkAddresses(options.hostname, port, addresses, false);
+    // The caller's deadline keeps the process alive while it waits, and nothing should once it has given up.
+    const socket = dial(host, port, addresses, hooks).unref();
+    sockets.add(socket.once('close', () => sockets.delete(socket)));
     const timedOut = (): void => void socket.destroy(Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' }));
     const timer = setTimeout(timedOut, CONNECT_TIMEOUT_MS).unref();
-    opening.add(socket);
-    try {
-      if (socket.connecting) await once(socket, 'connect');
-      return socket;
-    } finally {
-      clearTimeout(timer);
-      opening.delete(socket);
-    }
+    await Promise.resolve(socket.connecting && once(socket, 'connect')).finally(() => clearTimeout(timer));
+    return (secure ? ((await connectTls({ ...options, httpSocket: socket })) as Socket) : socket).ref();
   }
 
   return {
     connect(options, callback) {
-      const secure = options.protocol === 'https:';
-      open(options.hostname, Number(options.port) || (secure ? 443 : 80))
-        .then((socket) => (secure ? startTls({ ...options, httpSocket: socket }, callback) : callback(null, socket)))
-        .catch((error: Error) => callback(error, null));
+      open(options).then(
+        (socket) => callback(null, socket),
+        (error: Error) => callback(error, null),
+      );
     },
     close() {
-      for (const socket of opening) socket.destroy(new Error('The client was closed'));
+      for (const socket of sockets) socket.destroy();
     },
   };
 }

@@ -5,6 +5,8 @@ import type { ProxyServer } from './proxy.js';
 
 const NO_NETWORK = 'There may be no network connection here; behind a proxy, set HTTPS_PROXY.';
 
+const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
+
 function codeOf(error: unknown): string {
   const { code, cause } = asObject(error);
   return asString(code) ?? asString(asObject(cause).code) ?? '';
@@ -27,7 +29,7 @@ function describeProxyFailure(error: unknown, url: URL, proxy: ProxyServer): str
   const status = /^Proxy .*\((\d{3})\)/.exec(messageOf(error))?.[1];
   if (status === '407') return `${name} wants a valid user name and password (HTTP 407). Put them in its URL.`;
   if (status) return `${name} would not connect to ${url.host} (HTTP ${status}).`;
-  if (describeUnreachable(code, '') || code === 'UND_ERR_PRX_CONN') {
+  if (describeUnreachable(code, '') || /^UND_ERR_(PRX_CONN|HEADERS_TIMEOUT)$/.test(code)) {
     return `${name} could not be reached (${code}). Check that it is running, or list ${url.hostname} in NO_PROXY.`;
   }
   return undefined;
@@ -40,7 +42,10 @@ function describeExchangeFailure(error: unknown, host: string): string {
     return `The TLS certificate of ${host} was not accepted (${code}). To trust a private authority, set NODE_EXTRA_CA_CERTS.`;
   }
   if (/^ERR_(SSL|TLS)|^EPROTO$/.test(code)) return `The TLS handshake with ${host} failed (${code}).`;
-  if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|Z_BUF_ERROR)$/.test(code)) {
+  if (code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH') {
+    return `The reply from ${host} does not match its declared length, so it may be incomplete.`;
+  }
+  if (DROPPED.test(code) || code === 'Z_BUF_ERROR') {
     return `The connection to ${host} was closed before the reply was complete.`;
   }
   if (/^(Z_|ERR__ERROR_|ZSTD_)/.test(code)) return `The compressed reply from ${host} is damaged (${detail}).`;
@@ -53,5 +58,10 @@ export function toNetworkError(error: unknown, url: URL, proxy?: ProxyServer): W
   const proxyFailure = proxy && describeProxyFailure(error, url, proxy);
   if (proxyFailure) return new WebreachError('proxy', proxyFailure);
   const message = describeUnreachable(codeOf(error), url.host) ?? describeExchangeFailure(error, url.host);
-  return new WebreachError('network', message);
+  return new WebreachError('network', message, { cause: { code: codeOf(error) } });
+}
+
+/** Whether the other side closed the connection, as a server may do to an idle one just as it is used again. */
+export function isDroppedConnection(error: unknown): boolean {
+  return DROPPED.test(codeOf(asObject(error).cause));
 }

@@ -3,7 +3,7 @@ import { formatBytes } from '../core/text.js';
 
 export interface HttpResponse {
   status: number;
-  /** Names are lower case. Repeated headers are joined by commas. */
+  /** Names are lower case. A repeated list is joined by commas. */
   headers: Readonly<Record<string, string | undefined>>;
   /** The decompressed body. Read it once or call `discard`. Leaving the loop early closes the connection. */
   body: AsyncIterable<Uint8Array>;

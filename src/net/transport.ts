@@ -3,7 +3,7 @@ import type { Dispatcher } from 'undici';
 import { abortable, abortReason, withDeadline } from '../core/deadline.js';
 import type { NetworkHooks } from '../core/settings.js';
 import { portOf, unbracket } from './addresses.js';
-import { createConnector, resolveHost } from './connector.js';
+import { CONNECT_TIMEOUT_MS, createConnector, resolveHost } from './connector.js';
 import { ACCEPT_ENCODING, decompress } from './decompress.js';
 import type { AddressGuard } from './guard.js';
 import type { HttpClient, HttpRequest } from './http-client.js';
@@ -15,6 +15,8 @@ import { Agent, Pool, ProxyAgent } from './undici.js';
 // Callers own the deadlines. Real sites send more header bytes than Node's default of 16 KiB.
 const POOL_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 128 * 1024 };
 const PROXIED_LOOKUP_MS = 1000;
+// Stacked servers repeat these, and they are not lists.
+const SINGLE_HEADERS = new Set(['location', 'content-type', 'retry-after', 'expires', 'age']);
 
 function basicAuthorization(url: URL): string | undefined {
   if (!url.username && !url.password) return undefined;
@@ -22,7 +24,9 @@ function basicAuthorization(url: URL): string | undefined {
 }
 
 function joinHeaders(headers: Dispatcher.ResponseData['headers']): Record<string, string> {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, [value ?? []].flat().join(', ')]));
+  const join = (name: string, values: string[]): string =>
+    (SINGLE_HEADERS.has(name) ? values.slice(-1) : values).join(', ');
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, join(name, [value ?? []].flat())]));
 }
 
 /** Sends requests through dispatchers of its own, which leaves the host program's global one alone. */
@@ -34,15 +38,16 @@ export function createTransport(proxies: ProxySettings, hooks: NetworkHooks, gua
 
   function createProxyAgent({ url }: ProxyServer): Dispatcher {
     const uri = `${url.origin}/`;
-    const proxyPool = (): Pool => new Pool(url.origin, { ...POOL_OPTIONS, connect: toProxies.connect });
+    const toProxy = { ...POOL_OPTIONS, connect: toProxies.connect };
     return new ProxyAgent({
       ...POOL_OPTIONS,
       uri,
       token: basicAuthorization(url),
       // Many proxies allow CONNECT to port 443 only.
       proxyTunnel: false,
-      clientFactory: proxyPool,
-      factory: (origin, options) => (origin === uri ? proxyPool() : new Pool(origin, options)),
+      // A caller's signal does not reach its CONNECT request, so that needs a limit of its own.
+      clientFactory: () => new Pool(url.origin, { ...toProxy, headersTimeout: CONNECT_TIMEOUT_MS }),
+      factory: (origin, options) => new Pool(origin, origin === uri ? toProxy : options),
     });
   }
 
@@ -104,11 +109,11 @@ export function createTransport(proxies: ProxySettings, hooks: NetworkHooks, gua
   return {
     request,
     async close() {
+      const destroyed = [...dispatchers.values()].map((dispatcher) => dispatcher.destroy());
+      dispatchers.clear();
       toSites.close();
       toProxies.close();
-      const open = [...dispatchers.values()];
-      dispatchers.clear();
-      await Promise.all(open.map((dispatcher) => dispatcher.destroy()));
+      await Promise.all(destroyed);
     },
   };
 }

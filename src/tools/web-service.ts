@@ -1,4 +1,5 @@
-import { withDeadline } from '../core/deadline.js';
+import { setMaxListeners } from 'node:events';
+import { throwIfAborted, withDeadline } from '../core/deadline.js';
 import { WebreachError } from '../core/errors.js';
 import { SEARCH_DEADLINE_MS } from '../core/limits.js';
 import { createSingleFlight } from '../core/single-flight.js';
@@ -31,6 +32,8 @@ export function createWebService(options: WebOptions, settings: ToolSettings): W
   const searcher = createSearcher(options, store);
   const fetcher = createFetcher(options, settings.cache.kind === 'off' ? undefined : store);
   const shareSearch = createSingleFlight<SearchResult>();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
 
   async function load(
     args: FetchArguments,
@@ -40,7 +43,7 @@ export function createWebService(options: WebOptions, settings: ToolSettings): W
     const url = parsePageUrl(args.url);
     const { format = FETCH_DEFAULTS.format, fullPage = settings.fullPage, offset, query } = args;
     const message = `Fetching from ${url.host} timed out after ${formatDuration(milliseconds)}.`;
-    const loaded = await withDeadline({ milliseconds, message, signal }, (deadline) =>
+    const loaded = await withDeadline({ milliseconds, message, signal: [signal, closing.signal] }, (deadline) =>
       fetcher.load({ url, format, fullPage, goingOn: Boolean(offset) }, deadline),
     );
     return (maxCharacters) => viewPage(loaded, { url, offset, query, maxCharacters });
@@ -76,21 +79,15 @@ export function createWebService(options: WebOptions, settings: ToolSettings): W
     });
   }
 
-  let closed = false;
-  function checkOpen(): void {
-    if (closed) throw new WebreachError('cancelled', 'This web client is closed. Make another with createWeb().');
-  }
-
   return {
     canSearch: searcher.enabled,
     async search(args, signal) {
-      checkOpen();
+      throwIfAborted(closing.signal);
       const key = JSON.stringify(Object.entries(args).sort());
       const result = structuredClone(await shareSearch(key, signal, (shared) => runSearch(args, shared)));
       return { ...result, notes: [...result.notes, ...warnings.splice(0)] };
     },
     async open(args, signal) {
-      checkOpen();
       const read = await load(args, (args.timeout ?? FETCH_DEFAULTS.timeout) * 1000, signal);
       const notes = warnings.splice(0);
       return (maxCharacters) => {
@@ -99,7 +96,7 @@ export function createWebService(options: WebOptions, settings: ToolSettings): W
       };
     },
     async close() {
-      closed = true;
+      closing.abort(new WebreachError('cancelled', 'This web client is closed. Make another with createWeb().'));
       await Promise.all([searcher.close(), fetcher.close(), store.close()]);
     },
   };
