@@ -10,9 +10,11 @@ import { parsePageUrl, withoutFragment } from '../fetch/urls.js';
 import { capBytes } from '../net/response.js';
 import { createDocumentReader } from '../reader/read-document.js';
 import { viewDocument } from '../reader/view.js';
-import { type Fields, parseArguments } from '../tools/arguments.js';
+import type { Fields } from '../tools/arguments.js';
 import { FETCH_DEFAULTS, FETCH_FIELDS, type FetchArguments } from '../tools/definitions.js';
+import { resolveToolSettings } from '../tools/settings.js';
 import { type OutputFlags, printPage } from './print-page.js';
+import { parseFlags } from './tool-flags.js';
 
 const READ_FIELDS: Fields<Partial<FetchArguments>> = {
   ...FETCH_FIELDS,
@@ -47,7 +49,7 @@ async function readInput(file: string): Promise<Uint8Array> {
 }
 
 export async function runRead(file: string, input: JsonObject, output: OutputFlags): Promise<void> {
-  const args = { ...FETCH_DEFAULTS, fullPage: false, ...parseArguments(READ_FIELDS, input) };
+  const args = { ...FETCH_DEFAULTS, fullPage: resolveToolSettings({}).fullPage, ...parseFlags(READ_FIELDS, input) };
   const url = args.url === undefined ? undefined : parsePageUrl(args.url);
   const source = {
     bytes: await readInput(file),

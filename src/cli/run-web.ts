@@ -1,11 +1,11 @@
 import type { JsonObject } from '../core/json.js';
-import { parseArguments } from '../tools/arguments.js';
 import { createWeb, type Web } from '../tools/create-web.js';
 import { FETCH_FIELDS, SEARCH_FIELDS } from '../tools/definitions.js';
 import { formatSearch } from '../tools/search-text.js';
 import { oneShotOptions } from './one-shot.js';
 import { printJson, printText, withProgress } from './output.js';
 import { type OutputFlags, printPage } from './print-page.js';
+import { parseFlags } from './tool-flags.js';
 
 async function withWeb<T>(label: string, work: (web: Web) => Promise<T>): Promise<T> {
   const web = createWeb(oneShotOptions());
@@ -17,7 +17,7 @@ async function withWeb<T>(label: string, work: (web: Web) => Promise<T>): Promis
 }
 
 export async function runSearch(input: JsonObject, { json }: OutputFlags): Promise<void> {
-  const args = parseArguments(SEARCH_FIELDS, input);
+  const args = parseFlags(SEARCH_FIELDS, input);
   // Text is cut as a whole, below. JSON cannot be, so there the library caps the highlights.
   const result = await withWeb('Searching…', (web) => web.search(json ? args : { ...args, maxCharacters: undefined }));
   if (json) printJson(result);
@@ -25,6 +25,6 @@ export async function runSearch(input: JsonObject, { json }: OutputFlags): Promi
 }
 
 export async function runFetch(input: JsonObject, output: OutputFlags): Promise<void> {
-  const args = parseArguments(FETCH_FIELDS, input);
+  const args = parseFlags(FETCH_FIELDS, input);
   printPage(await withWeb('Fetching…', (web) => web.fetch(args)), args.maxCharacters, output);
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { messageOf, WebreachError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Field } from '../tools/arguments.js';
+import { type Field, type Fields, parseArguments } from '../tools/arguments.js';
 
 function toOption(name: string, field: Field): Option {
   const flag = `--${name.replace(/[A-Z]|_/g, (letter) => (letter === '_' ? '-' : `-${letter.toLowerCase()}`))}`;
@@ -26,4 +27,17 @@ export function addToolFlags(command: Command, fields: Readonly<Record<string, F
   for (const [, option] of options) command.addOption(option);
   return () =>
     Object.fromEntries(options.map(([name, option]) => [name, command.getOptionValue(option.attributeName())]));
+}
+
+/** Checks the flags' values as a tool would, and names the flag in any error. */
+export function parseFlags<Arguments>(fields: Fields<Arguments>, values: JsonObject): Arguments {
+  const withFlag = (text: string, name: string): string => {
+    const field = fields[name as keyof Arguments];
+    return field.required ? text : `${text} (${toOption(name, field).long})`;
+  };
+  try {
+    return parseArguments(fields, values);
+  } catch (error) {
+    throw new WebreachError('invalid_argument', messageOf(error).replace(/^Argument '(\w+)'/, withFlag));
+  }
 }

@@ -1,12 +1,13 @@
 import { policyAllows } from '../core/domains.js';
 import { WebreachError } from '../core/errors.js';
+import { asObject } from '../core/json.js';
 import { createSingleFlight } from '../core/single-flight.js';
 import { createHttpClient } from '../net/http-client.js';
 import { createDocumentReader } from '../reader/read-document.js';
 import { createMemoryStore } from '../store/memory-store.js';
 import type { Store } from '../store/store.js';
 import { freshUntil, loadCopy, type PageCopy, saveCopy, storeKey } from './page-cache.js';
-import { type PageFormat, requestPage } from './page-request.js';
+import { type PageFormat, type PageReply, requestPage } from './page-request.js';
 import { createRobotsCheck } from './robots.js';
 import { type FetchOptions, resolveFetchSettings } from './settings.js';
 import { createSiteLimiter } from './site-limiter.js';
@@ -41,27 +42,36 @@ export function createFetcher(options: FetchOptions, cache: Store | undefined): 
   const share = createSingleFlight<PageCopy>();
   const checkRobots = settings.robots ? createRobotsCheck(http, cache ?? createMemoryStore(), settings) : undefined;
 
-  async function admit(wanted: URL, signal: AbortSignal): Promise<URL> {
-    checkDomain(settings.policy, wanted);
-    const raw = rawGitHubUrl(wanted);
-    const url = raw && policyAllows(settings.policy, raw) ? raw : wanted;
+  async function visit(url: URL, format: PageFormat, signal: AbortSignal): Promise<PageReply & { url: URL }> {
+    checkDomain(settings.policy, url);
+    const raw = rawGitHubUrl(url);
+    if (raw && policyAllows(settings.policy, raw)) {
+      try {
+        return await visit(raw, format, signal);
+      } catch (error) {
+        // A folder or a moved file has no raw form, but GitHub redirects its page.
+        if (asObject(error).status !== 404) throw error;
+      }
+    }
     await checkRobots?.(url, signal);
-    return url;
+    const request = { url, format, userAgent: settings.userAgent, signal };
+    return { url, ...(await limit(url.host, signal, () => requestPage(http, request))) };
   }
 
   async function download({ url: start, format, fullPage }: LoadRequest, signal: AbortSignal): Promise<PageCopy> {
     let url = new URL(withoutFragment(start));
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
-      url = await admit(url, signal);
-      const request = { url, format, userAgent: settings.userAgent, signal };
-      const reply = await limit(url.host, signal, () => requestPage(http, request));
+      const reply = await visit(url, format, signal);
+      url = reply.url;
       if ('location' in reply) {
         url = resolveRedirect(reply.location, url);
         continue;
       }
       const source = { bytes: reply.bytes, contentType: reply.headers['content-type'], url: withoutFragment(url) };
       const { contentType, refreshUrl, ...document } = await reader.read({ ...source, format, fullPage }, signal);
-      const next = refreshUrl === undefined ? url : resolveRedirect(refreshUrl, url);
+      // A page that tries to open an app is still a page.
+      const next =
+        refreshUrl && (/^https?:/i.test(refreshUrl) || !document.content) ? resolveRedirect(refreshUrl, url) : url;
       // A page that refreshes to itself is the page.
       if (withoutFragment(next) === source.url) {
         return { finalUrl: url.href, contentType, document, freshUntil: freshUntil(reply.headers) };

@@ -48,4 +48,6 @@ export async function loadCopy(store: Store, key: string, goingOn: boolean): Pro
 
 export async function saveCopy(store: Store, key: string, copy: PageCopy): Promise<void> {
   if (copy.freshUntil !== null) await store.set(key, JSON.stringify(copy), KEEP_MS);
+  // Going on must not pass from this copy into an older one.
+  else if (await store.get(key)) await store.set(key, '', 1);
 }

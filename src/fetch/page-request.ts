@@ -3,6 +3,7 @@ import { WebreachError } from '../core/errors.js';
 import { PAGE_BYTES } from '../core/limits.js';
 import { formatDuration } from '../core/text.js';
 import type { HttpClient } from '../net/http-client.js';
+import { isDroppedConnection } from '../net/network-errors.js';
 import { type HttpResponse, parseRetryAfter, readBytes } from '../net/response.js';
 import { refuseUnreadableType } from '../reader/content-type.js';
 import { PLAIN_USER_AGENT } from './settings.js';
@@ -26,9 +27,10 @@ export type PageReply = { headers: HttpResponse['headers'] } & ({ location: stri
 
 /** Where `response` redirects to, if it does. */
 export function redirectLocation({ status, headers }: HttpResponse): string | undefined {
-  if (![301, 302, 303, 307, 308].includes(status) || !headers.location) return undefined;
+  const refresh = status === 200 ? /^0 *[;,] *(?:url *= *)?['"]?([^'"]+)/i.exec(headers.refresh ?? '')?.[1] : undefined;
+  const location = [301, 302, 303, 307, 308].includes(status) ? headers.location || undefined : refresh;
   // Header bytes arrive as Latin-1, and servers put raw UTF-8 here.
-  return headers.location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  return location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 function statusError({ status, headers }: HttpResponse, url: URL): WebreachError {
@@ -59,7 +61,10 @@ export async function requestPage(
       signal,
     });
 
-  let response = await get(userAgent);
+  let response = await get(userAgent).catch((error: unknown) => {
+    if (isDroppedConnection(error)) return get(userAgent);
+    throw error;
+  });
   // Cloudflare challenges a client that says "Mozilla" and is no browser, and often admits a plain one.
   if (challenger(response) === 'Cloudflare') {
     response.discard();

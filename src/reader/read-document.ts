@@ -49,10 +49,12 @@ function textDocument(text: string, mediaType: string, url = ''): ReadDocument {
     MARKDOWN_TYPES.test(mediaType) || MARKDOWN_PATHS.test(url)
       ? describeMarkdown(content)
       : { title: '', content, headings: [], anchors: [], notes: [] };
-  return { ...document, notes: content.trim() === '' ? ['The page is empty.'] : [], contentType: mediaType };
+  return { ...document, contentType: mediaType };
 }
 
-function withEncodingNote(document: ReadDocument): ReadDocument {
+function withNotes(document: ReadDocument): ReadDocument {
+  if (document.notes.length === 0 && document.content.trim() === '')
+    return { ...document, notes: ['The page has no text.'] };
   if (!document.content.includes('\ufffd')) return document;
   const note = 'Some characters show as \ufffd: the text is not in the encoding that it declares (UTF-8 if none).';
   return { ...document, notes: [...document.notes, note] };
@@ -76,13 +78,13 @@ async function readSource(source: DocumentSource, queue: JobQueue, signal?: Abor
     throw unsupportedContent(mediaType || 'application/octet-stream', bytes.length, 'binary data, not text');
   }
   if (!isHtmlType(mediaType) && (isLabelledText || !looksLikeHtml(text))) {
-    return withEncodingNote(textDocument(text, isLabelledText ? mediaType : 'text/plain', url));
+    return withNotes(textDocument(text, isLabelledText ? mediaType : 'text/plain', url));
   }
   const request = { url, format, fullPage };
   const document = isOrdinaryPage(text)
     ? (await import('./html-document.js')).htmlDocument(text, request)
     : await queue.run({ kind: 'html', html: text, request }, signal);
-  return withEncodingNote({ ...document, contentType: isHtmlType(mediaType) ? mediaType : 'text/html' });
+  return withNotes({ ...document, contentType: isHtmlType(mediaType) ? mediaType : 'text/html' });
 }
 
 /** Turns the bytes of a page or file into text. PDFs and large HTML are read in another process, under `limits`. */

@@ -48,9 +48,7 @@ export function formatPage(page: PrintablePage, style: PageTextStyle): string {
 
   const header = [`Title: ${oneLine(page.title, LONGEST_TITLE) || 'N/A'}`];
   if (page.finalUrl) header.push(`URL: ${page.finalUrl}`);
-  const notes = (body || page.notes.length > 0 ? page.notes : ['The page has no text.']).map(
-    (note) => `Note: ${oneLine(note)}`,
-  );
+  const notes = page.notes.map((note) => `Note: ${oneLine(note)}`);
   return [
     ...(style.plain ? [...marked(body), ...notes] : [...header, ...notes, ...marked(body)]),
     ...describePosition(page, style),

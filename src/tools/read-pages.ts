@@ -32,7 +32,7 @@ export async function readTopHits(
   const improve = async (hit: SearchHit): Promise<{ hit: SearchHit; note?: string }> => {
     try {
       const page = await read(hit.url, maxCharacters);
-      if (page.totalCharacters === 0) throw new Error(page.notes[0] ?? 'The page has no text.');
+      if (page.totalCharacters === 0) throw new Error(page.notes.join(' '));
       const improved = { ...hit, highlights: page.passages?.map((passage) => passage.text) ?? [] };
       const thin = highlightCharacters([hit]) < Math.max(highlightCharacters([improved]), maxCharacters / 4);
       return { hit: thin && improved.highlights.length > 0 ? improved : hit };

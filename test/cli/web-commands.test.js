@@ -97,7 +97,7 @@ describe('read', () => {
 test.each([
   [['search'], /missing required argument/],
   [['serach', 'x'], /Did you mean search/],
-  [['search', 'x', '--num-results', '99'], /between 1 and 20/],
+  [['search', 'x', '--num-results', '99'], /--num-results\) must be an integer between 1 and 20/],
   [['fetch', 'example.com'], /http:\/\/ or https:\/\//],
   [['fetch', 'http://a.example', '--nope'], /unknown option/],
   [['read', 'https://a.example'], /use webreach fetch/],

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { VERSION } from '../../src/core/version.js';
 import { reply } from '../support/index.js';
 import { article, failureOf, openWeb, redirect, routes, SITE, siteAndWeb } from '../support/web.js';
@@ -104,6 +104,19 @@ describe('redirects', () => {
     expect((await web.fetch({ url: `${SITE}/y#a` })).content).toMatch(/^## Beta/);
   });
 
+  test.each([
+    ['a repeated Location', redirect(['/page', '/page'])],
+    ['a Refresh header', reply('', { headers: { refresh: '0; url=/page' } })],
+  ])('follow %s', async (_name, handler) => {
+    const { web } = await siteAndWeb(routes({ '/': handler, '/page': PAGE }));
+    expect((await web.fetch({ url: SITE })).finalUrl).toBe(`${SITE}/page`);
+  });
+
+  test('a page that refreshes to an app is read', async () => {
+    const { web } = await siteAndWeb(reply('<meta http-equiv="refresh" content="0; url=tides://open"><p>Noon.</p>'));
+    expect((await web.fetch({ url: SITE })).content).toBe('Noon.');
+  });
+
   test('a page that refreshes to itself is read', async () => {
     const { web, site } = await siteAndWeb(
       reply('<meta http-equiv="refresh" content="0; url=/#top"><p>Live scores here.</p>'),
@@ -121,6 +134,11 @@ describe('a GitHub blob', () => {
     const page = await web.fetch({ url });
     expect(page).toMatchObject({ url, finalUrl: 'http://raw.githubusercontent.com/harbour/tides/main/src/tide.py' });
     expect(site.requests.map(({ headers }) => headers.host)).toEqual(['raw.githubusercontent.com']);
+  });
+
+  test('falls back on its page where there is no raw file', async () => {
+    const { web } = await siteAndWeb(routes({ '/harbour/tides/blob/main/src/tide.py': PAGE }));
+    expect(await web.fetch({ url })).toMatchObject({ finalUrl: url, title: 'Tide tables' });
   });
 
   test('stays on github.com where only that is allowed, and is refused where that is blocked', async () => {
@@ -168,8 +186,23 @@ describe('limits', () => {
   });
 });
 
-test('a closed client says so', async () => {
-  const { web } = await siteAndWeb(PAGE);
+test('a connection that the server drops before replying is tried once more', async () => {
+  const { web, site } = await siteAndWeb((request, response, { index }) =>
+    index === 1 ? PAGE(request, response) : request.socket.destroy(),
+  );
+  expect((await web.fetch({ url: SITE })).title).toBe('Tide tables');
+  expect((await failureOf(web.fetch({ url: `${SITE}/again` }))).code).toBe('network');
+  expect(site.requests).toHaveLength(4);
+});
+
+test('closing cancels running and waiting calls, and refuses later ones', async () => {
+  const { web, site } = await siteAndWeb(() => {});
+  const calls = Array.from({ length: 12 }, (_, number) =>
+    failureOf(web.fetch({ url: `${SITE}/${number}`, timeout: 120 })),
+  );
+  await vi.waitFor(() => expect(site.requests).toHaveLength(6), 30_000);
   await web.close();
-  expect((await failureOf(web.fetch({ url: SITE }))).message).toMatch(/closed/);
+  for (const error of await Promise.all([...calls, failureOf(web.fetch({ url: SITE }))])) {
+    expect(error).toMatchObject({ code: 'cancelled', message: expect.stringContaining('closed') });
+  }
 });

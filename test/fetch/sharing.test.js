@@ -58,6 +58,15 @@ describe('the cache', () => {
     expect(page).toMatchObject({ content: ' 1 of the page', notes: [expect.stringContaining('downloaded anew')] });
   });
 
+  test('never goes on from a no-store copy into an older one', async () => {
+    const { web } = await siteAndWeb((request, response, seen) =>
+      numbered({ 'cache-control': seen.index ? 'no-store' : 'no-cache' })(request, response, seen),
+    );
+    await web.fetch({ url: SITE });
+    await web.fetch({ url: SITE });
+    expect((await web.fetch({ url: SITE, offset: 4 })).content).toBe(' 2 of the page');
+  });
+
   test('that cannot be written fails no call, and is mentioned once', async () => {
     const file = join(scratchFolder(), 'file');
     writeFileSync(file, '');

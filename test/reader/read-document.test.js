@@ -82,7 +82,7 @@ describe('content types', () => {
   });
 
   test('an empty body says so', async () => {
-    expect((await read('', 'text/plain')).notes).toEqual(['The page is empty.']);
+    expect((await read('', 'text/plain')).notes).toEqual(['The page has no text.']);
   });
 });
 
