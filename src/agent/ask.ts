@@ -12,12 +12,12 @@ import { streamTurn, type TurnInput } from '../models/turn.js';
 import { createHttpClient } from '../net/http-client.js';
 import { createWeb, type WebOptions } from '../tools/create-web.js';
 import { systemPromptFor } from './guidance.js';
-import { findCitedLinks } from './links.js';
+import { citeLinks } from './links.js';
 import { type CallContext, runCalls } from './run-calls.js';
 import { searchFirst } from './search-first.js';
 import { type AskTool, createToolbox } from './toolbox.js';
 
-const MAX_STEPS = 12;
+export const MAX_STEPS = 12;
 
 export interface AskOptions extends ModelOptions, WebOptions, ConversationInput {
   /** The caller's own tools. One with the name of a web tool replaces it. */
@@ -46,16 +46,6 @@ async function* prepareClientRoute(offer: Offer, target: Target, context: CallCo
   const isAsked = answer.messages.at(-1)?.role === 'user';
   if (toolbox.searchName && isAsked && !offer.functions && !offer.searchesAnyway)
     yield* searchFirst(toolbox.searchName, context);
-}
-
-function* citeLinks(answer: Answer): Generator<ModelEvent> {
-  for (const { citation, source } of findCitedLinks(answer.text, answer.messages)) {
-    // The vendor may have cited this very link.
-    if (answer.citations.some(({ start, end }) => start <= citation.start && citation.end <= end)) continue;
-    answer.citations.push(citation);
-    answer.sources.push(source);
-    yield { type: 'citation', ...citation };
-  }
 }
 
 async function* runLoop(turn: TurnInput, context: CallContext, maxSteps: number): AsyncGenerator<ModelEvent> {

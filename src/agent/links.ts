@@ -1,4 +1,5 @@
-import type { Citation, Source } from '../models/events.js';
+import type { Answer } from '../models/answer.js';
+import type { Citation, ModelEvent, Source } from '../models/events.js';
 import { callsOf, type Message } from '../models/history/message.js';
 
 // Brackets end a URL unless they pair up inside it, as on Wikipedia. So does CJK punctuation, which takes no space.
@@ -42,4 +43,15 @@ export function findCitedLinks(text: string, messages: readonly Message[]): { ci
     if (!address || !source) return [];
     return [{ citation: { url: source.url, start, end: start + (groups?.target ? link : address).length }, source }];
   });
+}
+
+/** Adds a citation to the finished answer for each link to a retrieved page. */
+export function* citeLinks(answer: Answer): Generator<ModelEvent> {
+  for (const { citation, source } of findCitedLinks(answer.text, answer.messages)) {
+    // The vendor may have cited this very link.
+    if (answer.citations.some(({ start, end }) => start <= citation.start && citation.end <= end)) continue;
+    answer.citations.push(citation);
+    answer.sources.push(source);
+    yield { type: 'citation', ...citation };
+  }
 }

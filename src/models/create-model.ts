@@ -20,7 +20,7 @@ export interface Model {
   /** The id that the vendor knows the model by. */
   readonly id: string;
   /** One turn. Function calls are reported and not run. A failure throws a `WebreachError`. */
-  stream(request: StreamRequest): AsyncGenerator<ModelEvent, void>;
+  stream(request: StreamRequest, options?: { signal?: AbortSignal }): AsyncGenerator<ModelEvent, void>;
   /** Drops idle connections. They never keep a process alive. */
   close(): Promise<void>;
 }
@@ -38,10 +38,10 @@ export function createModel(options: ModelOptions = {}): Model {
   return {
     vendor: target.vendor,
     id: target.model,
-    async *stream(request) {
+    async *stream(request, call) {
       const answer = new Answer(readConversation(request));
       const tools = readTools(request.tools ?? []);
-      const { signal } = request;
+      const signal = request.signal ?? call?.signal;
       const { offer, stop } = yield* streamTurn({ target, http, answer, tools, system: () => request.system, signal });
       yield answer.done(offer.route, stop);
     },

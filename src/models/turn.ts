@@ -10,7 +10,7 @@ import type { Target } from './target.js';
 import type { Reply } from './wires/reply.js';
 import type { FunctionSpec } from './wires/wire.js';
 
-const CONTINUATIONS = 5;
+export const CONTINUATIONS = 5;
 
 export interface TurnInput {
   target: Target;
@@ -74,7 +74,8 @@ async function* requestReply(input: TurnInput): AsyncGenerator<ModelEvent, { off
   }
 }
 
-function describeStop(stop: StopReason, reply: Reply, continuations: number): WarningEvent[] {
+/** A warning, if `stop` leaves the answer unfinished. */
+export function describeStop(stop: StopReason, reply: Reply, continuations: number): WarningEvent[] {
   const said = reply.vendorStop ? ` (${reply.vendorStop})` : '';
   const reasons: Partial<Record<StopReason, string>> = {
     length: `the model reached its token limit${said}`,

@@ -1,5 +1,6 @@
 import { stripControls } from '../../core/text.js';
 import { type Paint, painterFor } from './style.js';
+import { createWordWrap } from './word-wrap.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -11,19 +12,27 @@ export class Screen {
   readonly paintProgress: Paint = painterFor(process.stderr);
   /** The line feeds that the answer ends in, or `undefined` before its first character. */
   #lineFeeds?: number;
+  #hasBegun = false;
   #progressCameLast = false;
   #spinner?: NodeJS.Timeout;
+  readonly #wrap = process.stdout.isTTY ? createWordWrap(() => process.stdout.columns || 80) : undefined;
 
   /** Writes outside text as part of the answer. */
   answer(text: string): void {
     // A CR at the end of one piece would become a second line feed before the LF of the next.
     const clean = stripControls(text.replace(/\r$/, ''));
-    const shown = this.#lineFeeds === undefined ? clean.replace(/^\n+/, '') : clean;
-    if (shown) this.write(shown);
+    const shown = this.#hasBegun ? clean : clean.replace(/^\n+/, '');
+    this.#hasBegun ||= shown !== '';
+    this.#put(this.#wrap?.push(shown) ?? shown);
   }
 
-  /** Writes to stdout text that is already safe to print. */
+  /** Writes to stdout text that is already safe to print, and is not to be wrapped. */
   write(text: string): void {
+    this.#put((this.#wrap?.flush(text) ?? '') + text);
+  }
+
+  #put(text: string): void {
+    if (!text) return;
     this.rest();
     if (this.#progressCameLast && process.stdout.isTTY) process.stderr.write('\n');
     this.#progressCameLast = false;
@@ -34,6 +43,7 @@ export class Screen {
 
   /** Ends the answer so far with a blank line, or with `lineFeeds` line ends. */
   endParagraph(lineFeeds = 2): void {
+    this.write('');
     const missing = lineFeeds - (this.#lineFeeds ?? lineFeeds);
     if (missing > 0) this.write('\n'.repeat(missing));
   }

@@ -1,15 +1,18 @@
-import { decodeHTML } from 'entities/decode';
 import { oneLine } from '../../core/text.js';
 import type { DoneEvent, Source } from '../../models/events.js';
+import { suggestionLinks } from '../../models/suggestions.js';
 import { count, type Paint } from './style.js';
 
 // A research turn can list over a hundred pages.
 const LISTED_SOURCES = 20;
 const LISTED_ON_A_TERMINAL = 5;
 
+// Encoded, a URL is one word that a terminal can open, and it holds no control character.
+const toLink = (url: string): string => (URL.canParse(url) ? new URL(url).href : oneLine(url));
+
 function describeSource({ url, title }: Source, number: number, paint: Paint): string {
   const label = `[${number}]`;
-  const link = oneLine(url);
+  const link = toLink(url);
   if (!title) return `${paint('cyan', label)} ${link}`;
   return `${paint('cyan', label)} ${oneLine(title, 100)}\n${' '.repeat(label.length)} ${paint('dim', link)}`;
 }
@@ -29,10 +32,10 @@ function describeSources({ sources, citations }: DoneEvent, paint: Paint, isTerm
 
 // Google's terms ask for its suggestions beside a grounded answer. A terminal can show their text and links.
 function describeSuggestions(html: string, paint: Paint): string[] {
-  const chips = [...html.matchAll(/<a\b[^<>]*\bhref="([^"]*)"[^<>]*>([^<]*)<\/a>/g)].map(([, url = '', label = '']) => {
-    const [text, link] = [label, url].map((part) => oneLine(decodeHTML(part)));
-    return `- ${text}\n  ${paint('dim', link ?? '')}`;
-  });
+  const chips = suggestionLinks(html).map(
+    ({ url, title }) => `- ${title}
+  ${paint('dim', toLink(url))}`,
+  );
   return chips.length > 0 ? ['', paint('bold', 'Google Search suggestions'), ...chips] : [];
 }
 
@@ -48,6 +51,7 @@ export function describeAnswer(done: DoneEvent, paint: Paint, isTerminal: boolea
     count(usage.searches, 'search', 'searches'),
     `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`,
     route.mode === 'off' ? `${route.vendor}, search off` : `${route.vendor}, ${route.mode} search`,
+    ...(done.stop === 'end' ? [] : [`unfinished (${done.stop})`]),
   ];
   return [
     ...(done.sources.length > 0
