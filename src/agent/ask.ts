@@ -4,6 +4,7 @@ import { readVariable } from '../core/env.js';
 import { Answer } from '../models/answer.js';
 import { resultLimit } from '../models/context-window.js';
 import { type ModelEvent, warning } from '../models/events.js';
+import { checkAccess } from '../models/exchange.js';
 import { type ConversationInput, readConversation } from '../models/history/conversation.js';
 import { type Offer, webToolNames } from '../models/offer.js';
 import { checkCount, type ModelOptions } from '../models/options.js';
@@ -56,6 +57,7 @@ async function* runLoop(turn: TurnInput, context: CallContext, maxSteps: number)
     if (wantsMore && step < maxSteps) {
       const offered = offer.offered.map((spec) => spec.name);
       yield* runCalls(reply.calls, offered, context);
+      answer.endStep();
       continue;
     }
     if (wantsMore) {
@@ -64,6 +66,8 @@ async function* runLoop(turn: TurnInput, context: CallContext, maxSteps: number)
         `The answer is unfinished: the model still wanted tools at the limit of ${maxSteps} steps.`,
       );
     }
+    if (stop === 'end' && !answer.text.trim())
+      yield warning('unfinished', 'The model ended without writing an answer.');
     yield* citeLinks(answer);
     yield answer.done(offer.route, wantsMore ? 'max_steps' : stop);
     return;
@@ -81,11 +85,13 @@ async function* runLoop(turn: TurnInput, context: CallContext, maxSteps: number)
  * }
  */
 export async function* ask(options: AskOptions): AsyncGenerator<ModelEvent, void> {
-  const { signal: outer, maxSteps = MAX_STEPS } = options;
   const target = resolveTarget(options);
+  const { signal: outer, maxSteps = MAX_STEPS } = options;
   const answer = new Answer(readConversation(options));
   checkCount('maxSteps', maxSteps, 1);
   throwIfAborted(outer);
+  // A search may come before the first request, and must not be spent on a model that cannot be reached.
+  checkAccess(target);
   const sizeIsSet = readVariable(target.env, 'WEBREACH_MAX_CHARACTERS') !== undefined;
   const web = createWeb({
     ...options,

@@ -33,13 +33,17 @@ export interface Toolbox {
   execute(call: ToolCall, signal: AbortSignal): Promise<ToolResult>;
 }
 
-const RESULT_FIELDS = new Set(['text', 'isError', 'code', 'search', 'page']);
+// An object with further fields is data, all of which the model should see. Only a web tool's result has more.
+function isResult(value: unknown): value is Partial<ToolResult> {
+  if (!isObject(value) || typeof value.text !== 'string') return false;
+  const { text: _text, isError, ...rest } = value;
+  const isWebField = ([name, field]: [string, unknown]): boolean =>
+    name === 'code' ? isError === true && typeof field === 'string' : /^(search|page)$/.test(name) && isObject(field);
+  return Object.entries(rest).every((entry) => isError !== undefined && isWebField(entry));
+}
 
 function toResult(value: unknown): ToolResult {
-  // An object with further fields is data, all of which the model should see.
-  if (isObject(value) && typeof value.text === 'string' && Object.keys(value).every((key) => RESULT_FIELDS.has(key))) {
-    return { ...value, text: value.text || '(no output)', isError: value.isError === true };
-  }
+  if (isResult(value)) return { ...value, text: value.text || '(no output)', isError: value.isError === true };
   return { text: (typeof value === 'string' ? value : JSON.stringify(value)) || '(no output)', isError: false };
 }
 

@@ -15,6 +15,7 @@ export class Answer {
   budget?: number;
   #route?: Route;
   #vendorSearched = false;
+  #owesBreak = false;
   #searchSuggestions?: string;
   readonly #warned = new Set<string>();
 
@@ -32,10 +33,16 @@ export class Answer {
   /** Readies an event of the reply in progress: offsets move to the whole text, and no warning is given twice. */
   pass(event: ModelEvent): ModelEvent[] {
     if (event.type === 'citation') return [{ ...event, ...this.#shift(event) }];
+    if (event.type === 'text') return [...this.#breakBefore(event.text), event];
     if (event.type !== 'warning' || event.code === 'retry') return [event];
     if (this.#warned.has(event.message)) return [];
     this.#warned.add(event.message);
     return [event];
+  }
+
+  /** Keeps the next text that is passed from running into the text so far. */
+  endStep(): void {
+    this.#owesBreak = /\S/.test(this.text.slice(-1));
   }
 
   add(reply: Reply, message: Message): void {
@@ -62,6 +69,14 @@ export class Answer {
       ...(this.#searchSuggestions && { searchSuggestions: this.#searchSuggestions }),
       messages: this.messages,
     };
+  }
+
+  #breakBefore(next: string): ModelEvent[] {
+    const isNeeded = this.#owesBreak && /^\S/.test(next);
+    this.#owesBreak = false;
+    if (!isNeeded) return [];
+    this.text += '\n\n';
+    return [{ type: 'text', text: '\n\n' }];
   }
 
   #shift({ url, start, end }: Citation): Citation {

@@ -25,14 +25,19 @@ export function findKey({
   return findVariable(env, ...(record.keyVariables ?? []), ...(paired ? [paired] : []));
 }
 
+/** The key, which only a vendor that needs none may lack. */
+export function requireKey(target: Target): ReturnType<typeof findKey> {
+  const { record } = target;
+  const key = findKey(target);
+  if (key || record.keyOptional) return key;
+  const variables = record.keyVariables?.join(' or ') ?? 'the apiKey option';
+  throw new WebreachError('missing_key', `${record.label} needs a key. Set ${variables}.`);
+}
+
 /** The headers that identify the caller. A missing key fails here, before any request. */
 export function resolveCredentials(target: Target, wire: WireName): Credentials {
   const { record, env, options } = target;
-  const key = findKey(target);
-  if (!key && !record.keyOptional) {
-    const variables = record.keyVariables?.join(' or ') ?? 'the apiKey option';
-    throw new WebreachError('missing_key', `${record.label} needs a key. Set ${variables}.`);
-  }
+  const key = requireKey(target);
   const headers: Record<string, string> = {};
   for (const [name, variable] of Object.entries(record.headerVariables ?? {})) {
     const value = readVariable(env, variable);

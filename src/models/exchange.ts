@@ -4,7 +4,7 @@ import { parseJson } from '../core/json.js';
 import { formatDuration } from '../core/text.js';
 import type { HttpClient } from '../net/http-client.js';
 import { capBytes, type HttpResponse, readText } from '../net/response.js';
-import { resolveCredentials } from './credentials.js';
+import { requireKey, resolveCredentials } from './credentials.js';
 import { type ModelEvent, warning } from './events.js';
 import { classifyFailure, type Failure } from './failure-kinds.js';
 import type { PreparedRequest } from './request.js';
@@ -32,15 +32,23 @@ export interface Exchange {
   emitted?: boolean;
 }
 
+function requireBaseUrl({ baseUrl, record }: Target): URL {
+  if (baseUrl) return baseUrl;
+  const variable = record.baseUrlVariables?.[0] ?? 'the baseUrl option';
+  throw new WebreachError(
+    'invalid_config',
+    `${record.label} needs an address. Set ${variable}, such as http://localhost:8080/v1.`,
+  );
+}
+
+/** Fails as a request would, if the address or the key is missing. */
+export function checkAccess(target: Target): void {
+  requireBaseUrl(target);
+  requireKey(target);
+}
+
 function endpointOf({ target, request }: Exchange): URL {
-  const { baseUrl, record } = target;
-  if (!baseUrl) {
-    const variable = record.baseUrlVariables?.[0] ?? 'the baseUrl option';
-    throw new WebreachError(
-      'invalid_config',
-      `${record.label} needs an address. Set ${variable}, such as http://localhost:8080/v1.`,
-    );
-  }
+  const baseUrl = requireBaseUrl(target);
   const wire = WIRES[request.origin.wire];
   const url = new URL(baseUrl);
   url.pathname = wire.path(baseUrl.pathname.replace(/\/$/, ''), target);

@@ -50,10 +50,15 @@ const FUNCTIONS = anyOf(
   '(function calling|developer instruction) is not enabled',
   'no endpoints found that support tool use',
 );
-const REPAIRABLE = anyOf('invalid.{1,3}encrypted.content', 'bound to a different conversation', 'tokenization failed');
+const REPAIRABLE = anyOf(
+  'invalid.{1,3}encrypted.content',
+  'items are not persisted',
+  'bound to a different conversation',
+  'tokenization failed',
+);
 const OVERFLOW = anyOf(
   'prompt (is )?too long',
-  'context.(length|size|window)',
+  '(?<!search_)context.(length|size|window)',
   'token length too long',
   'when context the overflows',
   'exceeds the maximum number of tokens',

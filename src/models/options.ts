@@ -105,6 +105,7 @@ function checkLocation(location: unknown): void {
 }
 
 export function checkModelOptions(options: ModelOptions): void {
+  if (!isObject(options as unknown)) throw invalidOption('The options', 'an object, such as { model }', options);
   checkChoice('search', options.search, SEARCH_MODES);
   checkChoice('wire', options.wire, WIRE_NAMES);
   checkChoice('recency', options.recency, Object.keys(RECENCY_DAYS));

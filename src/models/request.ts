@@ -1,8 +1,8 @@
 import type { JsonObject } from '../core/json.js';
-import { resultsBudget } from './context-window.js';
+import { fitToWindow } from './context-window.js';
 import { declareSearch, type SearchDeclaration } from './declaration.js';
 import type { WarningEvent } from './events.js';
-import { fitToolResults, toolCharacters } from './history/fit.js';
+import { toolCharacters } from './history/fit.js';
 import { currentReplies, type Message, type Origin, partsOf, type Refusals } from './history/message.js';
 import { type Destination, prepareHistory } from './history/prepare.js';
 import { shortId } from './ids.js';
@@ -58,14 +58,19 @@ function callsToKeep(offer: Offer): Destination['keepCalls'] {
   return offer.offered.length > 0 ? 'all' : 'own';
 }
 
-function withSystemInFirstTurn(system: string, [first, ...rest]: Turn[]): Turn[] {
-  if (first?.role === 'user') return [{ role: 'user', text: `${system}\n\n${first.text}` }, ...rest];
-  return [{ role: 'user', text: system }, ...(first ? [first] : []), ...rest];
+// The Gemma models that cannot call functions refuse a system instruction too, so it opens the first turn.
+function placeSystem(offer: Offer, system: string | undefined, turns: Turn[]): { system?: string; turns: Turn[] } {
+  if (!system?.trim()) return { turns };
+  if (offer.route.wire !== 'gemini' || offer.functions || offer.form) return { system, turns };
+  const [first, ...rest] = turns;
+  if (first?.role !== 'user') return { turns: [{ role: 'user', text: system }, ...turns] };
+  return { turns: [{ role: 'user', text: `${system}\n\n${first.text}` }, ...rest] };
 }
 
 /** Builds one request from a route and a conversation. */
 export function prepareRequest(target: Target, offer: Offer, input: RequestInput): PreparedRequest {
   const { vendor, record, model, options, policy } = target;
+  const { maxOutputTokens } = options;
   const { offered: functions, route } = offer;
   const wire = WIRES[route.wire];
   const search = declareWithinBudget(target, offer, input.messages);
@@ -74,11 +79,7 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
   const origin: Origin = { vendor, wire: route.wire, model };
   if (matches(record.bindsReasoning, model)) origin.setup = shortId(setup);
 
-  const budget = Math.min(
-    input.budget ?? Number.POSITIVE_INFINITY,
-    resultsBudget(target, input.messages, setup.length),
-  );
-  const messages = Number.isFinite(budget) ? fitToolResults(input.messages, budget) : input.messages;
+  const { messages, warnings } = fitToWindow(target, input.messages, setup.length, input.budget);
   const history = prepareHistory(messages, {
     origin,
     wire,
@@ -87,19 +88,8 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
     declaresSearch: search !== undefined,
     replayRefused: input.refused?.replay !== undefined,
   });
-  // The Gemma models that cannot call functions refuse a system instruction too.
-  const foldsSystem = route.wire === 'gemini' && !offer.functions && !offer.form;
-  const system = input.system?.trim() ? input.system : undefined;
-  const turns = system && foldsSystem ? withSystemInFirstTurn(system, history) : history;
-  const base = wire.buildBody({
-    record,
-    model,
-    system: foldsSystem ? undefined : system,
-    turns,
-    functions,
-    searchTools,
-    maxOutputTokens: options.maxOutputTokens,
-  });
+  const { system, turns } = placeSystem(offer, input.system, history);
+  const base = wire.buildBody({ record, model, system, turns, functions, searchTools, maxOutputTokens });
 
   const previous = currentReplies(input.messages).at(-1);
   const pending =
@@ -108,8 +98,8 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
   return {
     body: additions.reduce<JsonObject>((body, fields) => mergeJson(body, fields, 'join'), base),
     origin,
-    context: { vendor, offered: functions.map((spec) => spec.name), pending, policy },
-    warnings: search?.warnings ?? [],
+    context: { vendor, offered: functions.map((spec) => spec.name), pending, policy, maxOutputTokens },
+    warnings: [...(search?.warnings ?? []), ...warnings],
     declaresSearch: search !== undefined,
     replaysPayloads: turns.some((turn) => turn.role === 'assistant' && turn.payload !== undefined),
     resultCharacters: toolCharacters(messages),

@@ -2,7 +2,7 @@ import type { DomainPolicy } from '../core/domains.js';
 import { WebreachError } from '../core/errors.js';
 import type { Route, WireName } from './events.js';
 import type { Refusals } from './history/message.js';
-import type { RouteOptions } from './options.js';
+import { checkModelOptions, type RouteOptions } from './options.js';
 import { resolveTarget, type Target } from './target.js';
 import { matches, type SearchForm } from './vendors/record.js';
 
@@ -118,6 +118,8 @@ export function routeSearch(options: RouteOptions): Route {
 
 /** Whether `routeSearch` would choose the vendor's own search. It is false for a model that names no vendor. */
 export function supportsNativeSearch(model: string, options: Omit<RouteOptions, 'model'> = {}): boolean {
+  // A mistyped option is the caller's mistake. A real wire that the vendor does not speak is a plain no.
+  checkModelOptions(options);
   try {
     return routeSearch({ ...options, model }).mode === 'native';
   } catch (error) {

@@ -20,6 +20,7 @@ export interface Target {
   baseUrlVariable?: string;
   /** `vendor`: one of its own hosts. `listed`: a gateway said to pass search through. */
   host: 'vendor' | 'listed' | 'unknown';
+  /** In its shortest form, as no vendor takes both lists. */
   policy: DomainPolicy;
   env: Env;
   options: ModelOptions;
@@ -65,6 +66,16 @@ function classifyHost(url: URL | undefined, record: VendorRecord, options: Model
   return listed.some((entry) => isListed(entry, url)) ? 'listed' : 'unknown';
 }
 
+/** The same policy as an allowed list alone, unless a blocked domain cuts a hole in an allowed one. */
+function simplifyPolicy(policy: DomainPolicy): DomainPolicy {
+  const isWithin = (domain: string, parents: readonly string[]): boolean =>
+    parents.some((parent) => isWithinDomain(domain, parent));
+  const allowed = policy.allowed.filter((domain) => !isWithin(domain, policy.blocked));
+  // An empty list would allow every site.
+  if (allowed.length === 0) return policy;
+  return { allowed, blocked: policy.blocked.filter((domain) => isWithin(domain, allowed)) };
+}
+
 /** Reads the options and the environment. It needs no key and no network. */
 export function resolveTarget(options: ModelOptions): Target {
   checkModelOptions(options);
@@ -85,5 +96,6 @@ export function resolveTarget(options: ModelOptions): Target {
   }
   const endpoint = resolveBaseUrl(record, options);
   const host = classifyHost(endpoint.baseUrl, record, options);
-  return { vendor, record, model, ...endpoint, host, policy: resolveDomainPolicy(options), env, options };
+  const policy = simplifyPolicy(resolveDomainPolicy(options));
+  return { vendor, record, model, ...endpoint, host, policy, env, options };
 }

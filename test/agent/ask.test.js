@@ -64,6 +64,42 @@ describe.each(Object.entries(MODEL_ON))('on %s', (wire, model) => {
   });
 });
 
+test.each([
+  ['claude-opus-5', { allowed_domains: ['a.example'] }],
+  ['kimi-k3', { filters: { allowed_domains: ['a.example'] } }],
+])('%s stays native where the allowed list says all that both lists do', async (model, fields) => {
+  const { ask, requests } = await setUp([{ text: 'Six.' }]);
+  await ask({ model, allowedDomains: ['a.example', 'docs.b.example'], blockedDomains: ['b.example', 'c.example'] });
+  const { type: _type, name: _name, ...declared } = requests[0].json.tools[0];
+  expect(declared).toEqual(fields);
+});
+
+test.each([
+  [`See ${TIDES.url}`, 'Six.', `See ${TIDES.url}\n\nSix.`],
+  [`See ${TIDES.url}\n`, 'Six.', `See ${TIDES.url}\nSix.`],
+  [TIDES.url, '\nSix.', `${TIDES.url}\nSix.`],
+  ['', TIDES.url, TIDES.url],
+])('%j before a call and %j after it do not run together', async (before, after, text) => {
+  const { ask } = await setUp([{ text: before, ...SEARCH }, { text: after }]);
+  const { of, done } = await ask({ model: LOCAL });
+  expect([done.text, of('text').reduce((all, event) => all + event.text, '')]).toEqual([text, text]);
+  expect(done.citations.map(({ start, end }) => text.slice(start, end))).toEqual([TIDES.url]);
+});
+
+test("a vendor's citation keeps its place after that break", async () => {
+  const { ask } = await setUp([{ text: 'One moment.', ...calling(['clock']) }, searched('Six.')]);
+  const { of, done } = await ask({ model: 'claude-opus-5', tools: [tool('clock')] });
+  expect([done.text, done.citations]).toEqual(['One moment.\n\nSix.', [{ url: TIDES.url, start: 13, end: 17 }]]);
+  expect(of('citation')).toMatchObject(done.citations);
+});
+
+test('a model that ends without a word is reported', async () => {
+  const { ask } = await setUp([SEARCH, { reasoning: 'It is at six.', text: '' }]);
+  expect((await ask({ model: LOCAL })).of('warning')).toMatchObject([
+    { code: 'unfinished', message: expect.stringContaining('without writing') },
+  ]);
+});
+
 describe('the tools on offer', () => {
   test.each([
     [{ tools: [tool('web_search')] }, ['web_search', 'webfetch']],
@@ -135,6 +171,8 @@ describe('running calls', () => {
   test.each([
     [undefined, '(no output)'],
     [{ text: 'Plain.', isError: false }, 'Plain.'],
+    [{ text: 'Built.', code: 1 }, '{"text":"Built.","code":1}'],
+    [{ text: 'Hi.', page: { n: 2 } }, '{"text":"Hi.","page":{"n":2}}'],
     [{ text: 'A note.', id: 7 }, '{"text":"A note.","id":7}'],
   ])('the value %j reads as %j', async (value, text) => {
     const { ask, requests } = await setUp([calling(['get']), { text: 'Done.' }]);

@@ -98,6 +98,12 @@ test.each([
   expect(requests.at(-1).body).not.toContain('$web_search');
 });
 
+test('Kimi takes its echoed search back once the client route has turned its thinking on', async () => {
+  const { ask } = await setUp([searched(), { text: 'Six.' }]);
+  const { messages } = (await ask({ model: 'kimi-k2.6' })).done;
+  expect((await ask({ model: 'kimi-k2.6', search: 'client', messages, prompt: 'Sure?' })).done.text).toBe('Six.');
+});
+
 describe('the test server refuses', () => {
   const drop = (list, isDropped) => list.splice(list.findIndex(isDropped), 1);
   test.each([

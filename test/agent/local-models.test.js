@@ -48,6 +48,12 @@ describe('a model that cannot call tools', () => {
     expect(of('warning')).toMatchObject([{ code: 'tool_withheld', message: expect.stringContaining('clock') }]);
   });
 
+  test('is not searched for if its key is missing', async () => {
+    const { ask, backend } = await setUp([ANSWER]);
+    const error = await failureOf(ask({ model: 'gemma-3-27b-it', env: { GEMINI_API_KEY: '' } }));
+    expect([error.code, backend.requests]).toEqual(['missing_key', []]);
+  });
+
   test('Gemma 4 is not one', async () => {
     const { ask, requests } = await setUp([ANSWER]);
     await ask({ model: 'ollama/gemma4:e2b' });
@@ -99,6 +105,35 @@ describe('a small window', () => {
     expect(results[0]).toContain('left out');
     for (const text of results.slice(2)) expect(text).toMatch(/tide turns.*left out.*offset=\d+/s);
     expect(done.messages[2].content).not.toContain('left out');
+  });
+
+  async function runTool(steps, options) {
+    const { ask, requests } = await setUp([...steps, ANSWER]);
+    const tools = [{ name: 'lines', execute: ({ count }) => 'A line of the file.\n'.repeat(count) }];
+    const { of } = await ask({ model: 'compatible/local', tools, ...options });
+    return { results: toolText(requests.at(-1)), warnings: of('warning').map((event) => event.message) };
+  }
+  const lines = (...counts) => calling(...counts.map((count) => ['lines', { count }]));
+
+  test('a long result gets the room that a short one beside it leaves', async () => {
+    const { results } = await runTool([lines(1, 1000)]);
+    expect([results[0].length, results[1].length > 5000]).toEqual([20, true]);
+    expect(results[1]).toMatch(/window\.\]\n(A line of the file\.\n)+$/);
+  });
+
+  test('an old result is not replaced by a longer notice', async () => {
+    expect((await runTool([lines(1), lines(1000)])).results[0]).toBe('A line of the file.\n');
+  });
+
+  test("the model's reasoning for this question takes room too", async () => {
+    const { results } = await runTool([{ ...lines(1000), reasoning: 'Hmm. '.repeat(600) }]);
+    expect(results[0].length).toBeLessThan(4000);
+  });
+
+  test('the caller is told when a guess at the window cuts a result', async () => {
+    expect((await runTool([lines(1000)])).warnings).toEqual([expect.stringContaining('contextTokens')]);
+    expect((await runTool([lines(1000)], { contextTokens: 4096 })).warnings).toEqual([]);
+    expect((await runTool([lines(200), lines(200)])).warnings).toEqual([]);
   });
 
   const overflow = failing(400, {

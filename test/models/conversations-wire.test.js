@@ -60,3 +60,12 @@ test('a function named like a hosted one survives on the client route', async ()
   const { done } = await ask({ model: 'mistral-small-latest', tools: [{ name: 'open_url', execute: () => '' }] });
   expect(done.route).toMatchObject({ mode: 'client', reason: expect.stringContaining('open_url') });
 });
+
+test.each([
+  [20, 'length', ['unfinished']],
+  [21, 'end', []],
+])('with a limit of %i tokens, an answer of 20 stops with %s', async (maxOutputTokens, stop, expected) => {
+  const { ask } = await setUp([searched()]);
+  const { done, warnings } = await ask({ model: 'mistral-medium-latest', maxOutputTokens });
+  expect([done.stop, warnings]).toEqual([stop, expected]);
+});

@@ -109,6 +109,7 @@ test.each([
   ['gpt-5.5', said("Item 'ws_1' of type 'web_search_call' was provided without its required 'reasoning' item"), 'model_error', /reasoning/],
   ['gemini-3.5-flash', said('Function call is missing a thought_signature'), 'model_error', /signature/],
   ['claude-opus-5', said('prompt is too long: 250000 tokens'), 'model_error', /context window/],
+  ['deepseek-flash', said('Unknown field search_context_size'), 'model_error', /size\.$/],
   ['claude-opus-9', said('model: claude-opus-9', 404), 'unknown_model', /name of the model/],
   ['gpt-5.5', failing(404, 'Not Found'), 'model_error', /OPENAI_BASE_URL.*wire to chat/],
   ['gpt-5.5', failing(307, '', { location: '/elsewhere' }), 'model_error', /OPENAI_BASE_URL/],
@@ -246,6 +247,15 @@ describe('a vendor that refuses its own earlier reply gets it in a plainer form'
     expect([second.done.route.mode, second.warnings]).toEqual(['native', ['history_reduced']]);
     expect(requests.map(({ body }) => /sealed\d/.test(body))).toEqual([false, true, false, false]);
     expect(requests[3].body).toContain(TIDES.url);
+  });
+
+  test('reasoning whose sealed content a gateway has lost', async () => {
+    const lost = said("Item with id 'rs_1' not found. Items are not persisted when `store` is set to false.", 404);
+    const { ask, requests } = await setUp([{ ...searched(), reasoning: 'Look.' }, lost, { text: 'Second.' }]);
+    const { messages } = (await ask({ model: 'gpt-5.5' })).done;
+    const { done, warnings } = await ask({ model: 'gpt-5.5', messages, prompt: 'More?' });
+    expect([done.route.mode, warnings]).toEqual(['native', ['history_reduced']]);
+    expect(requests[2].json.input.map(({ role }) => role)).toEqual(['user', 'assistant', 'user']);
   });
 
   test("Kimi's echo, as an ordinary function call", async () => {

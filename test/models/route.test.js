@@ -112,7 +112,8 @@ describe('a domain policy is enforced, or the route is not taken', () => {
     ['kimi-k2.6', allowed],
     ['gpt-4.1-mini', allowed],
     ['gpt-5-search-api', allowed],
-    ['claude-opus-5', { ...allowed, ...blocked }],
+    ['claude-opus-5', { ...allowed, blockedDomains: ['ads.a.example'] }],
+    ['claude-opus-5', { ...allowed, blockedDomains: ['a.example'] }],
     ['grok-4.7', { allowedDomains: six }],
   ])('%s with %j', (model, options) => {
     expect(route(model, options)).toMatchObject({ mode: 'client', reason: expect.stringContaining('cannot enforce') });
@@ -140,6 +141,15 @@ describe('bad input', () => {
     [{ recency: 'hour' }, /day, week/],
   ])('%j is refused', (options, message) => {
     expect(() => route('claude-opus-5', options)).toThrow(failure('invalid_argument', message));
+  });
+
+  test('a name in place of the options is refused', () => {
+    expect(() => routeSearch('gpt-5.5')).toThrow(failure('invalid_argument', /such as \{ model \}/));
+  });
+
+  test("supportsNativeSearch refuses a mistyped wire, and says no to another vendor's", () => {
+    expect(() => supportsNativeSearch('gpt-5.5', { wire: 'response' })).toThrow(failure('invalid_argument', /wire/));
+    expect(supportsNativeSearch('claude-opus-5', { wire: 'chat', env: {} })).toBe(false);
   });
 
   test('WEBREACH_MODEL is the default', () => {

@@ -38,6 +38,9 @@ function checkTools(body) {
 function checkAssistant(message, following, body) {
   const calls = message.tool_calls ?? [];
   demand(message.content || calls.length > 0, 'Assistant message must have either content or tool_calls');
+  if (body.model.startsWith('kimi') && calls.length > 0 && body.thinking?.type !== 'disabled') {
+    demand('reasoning_content' in message, 'thinking is enabled but reasoning_content is missing');
+  }
   if (body.model.startsWith('deepseek') && body.tools) {
     demand(
       'reasoning_content' in message,

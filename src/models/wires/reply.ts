@@ -15,6 +15,7 @@ export interface ReplyContext {
   /** Searches of the previous reply whose results are still to come. */
   pending?: readonly SearchPart[];
   policy?: DomainPolicy;
+  maxOutputTokens?: number;
   /** Fail with a `FunctionsDropped` on a sign that the server hid the functions from the model. */
   detectDroppedFunctions?: boolean;
 }

@@ -21,15 +21,15 @@ function echoes(message: JsonObject): JsonObject[] {
   });
 }
 
-function history({ turns, record }: WireRequest): JsonObject[] {
+function history({ turns, record, searchTools }: WireRequest): JsonObject[] {
   return turns.flatMap((turn): JsonObject[] => {
     if (turn.role === 'user') return [{ role: 'user', content: turn.text }];
     if (turn.role === 'tool')
       return turn.outputs.map(({ id, text }) => ({ role: 'tool', tool_call_id: id, content: text }));
     const message = assistantMessage(turn);
     const searches = echoes(message);
-    // Thinking is off beside Kimi's search, and its echo is known to be accepted as it came.
-    const needsField = record.needsReasoningContent && searches.length === 0;
+    // Thinking is off while Kimi's search is declared, and its echo is then known to be accepted as it came.
+    const needsField = record.needsReasoningContent && (searches.length === 0 || searchTools.length === 0);
     return [needsField ? { reasoning_content: '', ...message } : message, ...searches];
   });
 }

@@ -88,7 +88,9 @@ export function createConversationsReader(reply: Reply): WireReader {
     reply.usage.inputTokens = sumOf(usage.prompt_tokens, usage.connector_tokens);
     reply.usage.outputTokens = sumOf(usage.completion_tokens);
     reply.payload = outputs.length > 0 ? { outputs } : undefined;
-    reply.finish('end');
+    // This wire gives no reason for stopping, so only the count shows that the limit cut the answer.
+    const wasCut = reply.usage.outputTokens >= (reply.context.maxOutputTokens ?? Number.POSITIVE_INFINITY);
+    reply.finish(wasCut ? 'length' : 'end');
   }
 
   return {
