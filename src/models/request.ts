@@ -89,7 +89,16 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
     replayRefused: input.refused?.replay !== undefined,
   });
   const { system, turns } = placeSystem(offer, input.system, history);
-  const base = wire.buildBody({ record, model, system, turns, functions, searchTools, maxOutputTokens });
+  const base = wire.buildBody({
+    record,
+    model,
+    system,
+    turns,
+    functions,
+    searchTools,
+    searchIsOff: !search,
+    maxOutputTokens,
+  });
 
   const previous = currentReplies(input.messages).at(-1);
   const pending =

@@ -113,6 +113,14 @@ function searchFields({ text = '', search }, body, ledger) {
   return { annotations };
 }
 
+// Mistral and Grok send a call whole.
+function callFragments(call, index, body) {
+  if (isMistral(body) || body.model.startsWith('grok')) return [{ ...call, index }];
+  const { name, arguments: json } = call.function;
+  const rest = pieces(json).map((piece) => ({ index, function: { arguments: piece } }));
+  return [{ ...call, index, function: { name, arguments: '' } }, ...rest];
+}
+
 function answer(step, body, ledger) {
   const { content = step.text ?? '', annotations, calls: searches = [] } = searchFields(step, body, ledger);
   const calls = (step.calls ?? []).map(({ name, args }) => ({
@@ -133,14 +141,9 @@ function answer(step, body, ledger) {
     chunk({ role: 'assistant', content: '' }),
     ...pieces(step.reasoning).map((piece) => chunk({ reasoning_content: piece })),
     ...pieces(content).map((piece) => chunk({ content: piece })),
-    ...calls.flatMap((call, index) => [
-      chunk({ tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: '' } }] }),
-      ...pieces(call.function.arguments).map((piece) =>
-        chunk({ tool_calls: [{ index, function: { arguments: piece } }] }),
-      ),
-    ]),
-    chunk({ annotations }, finish),
-    ...(body.stream_options?.include_usage || isMistral(body) ? [{ ...chunk({}), choices: [], usage }] : []),
+    ...calls.flatMap((call, index) => callFragments(call, index, body)).map((part) => chunk({ tool_calls: [part] })),
+    { ...chunk({ annotations }, finish), ...(isMistral(body) && { usage }) },
+    ...(body.stream_options?.include_usage ? [{ ...chunk({}), choices: [], usage }] : []),
     'data: [DONE]\n\n',
   ];
   const message = {

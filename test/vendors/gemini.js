@@ -75,7 +75,8 @@ function answer({ text = '', reasoning, search, calls = [] }, body, ledger) {
     ...(announces ? [signed({ toolResponse: { ...tool, response: { search_suggestions: SUGGESTIONS } } })] : []),
     ...pieces(text).map((piece) => ({ text: piece })),
     ...calls.map(({ name, args }) => signed({ functionCall: { id: ledger.id(), name, args } })),
-    signed({ text: '' }),
+    // After a call, the closing part is unsigned, and only a stream has it.
+    calls.length > 0 ? { text: '' } : signed({ text: '' }),
   ];
   const grounding = search && {
     webSearchQueries: ['', search.query],
@@ -93,7 +94,8 @@ function answer({ text = '', reasoning, search, calls = [] }, body, ledger) {
   const ending = { finishReason: 'STOP', groundingMetadata: calls.length === 0 ? grounding : undefined };
   const usage = { promptTokenCount: 100, candidatesTokenCount: 15, thoughtsTokenCount: 5 };
   const early = parts.slice(0, -1).map((part) => response([part], { groundingMetadata: {} }, { promptTokenCount: 9 }));
-  return { events: [...early, response(parts.slice(-1), ending, usage)], whole: response(parts, ending, usage) };
+  const whole = response(calls.length > 0 ? parts.slice(0, -1) : parts, ending, usage);
+  return { events: [...early, response(parts.slice(-1), ending, usage)], whole };
 }
 
 export const gemini = {

@@ -108,6 +108,7 @@ function answer({ text, reasoning, search, calls = [] }, body, ledger) {
     (search || reasoning) && {
       id: ledger.id('rs_'),
       type: 'reasoning',
+      ...(vendorOf(body) === 'grok' && done),
       summary,
       encrypted_content: ledger.id('sealed'),
     },

@@ -39,6 +39,8 @@ export interface WireRequest {
   functions: readonly Required<FunctionSpec>[];
   /** The vendor's own tools, ready to send. */
   searchTools: readonly JsonObject[];
+  /** The vendor's search is not declared, although earlier turns may hold searches. */
+  searchIsOff?: boolean;
   maxOutputTokens?: number;
 }
 

@@ -21,7 +21,7 @@ function echoes(message: JsonObject): JsonObject[] {
   });
 }
 
-function history({ turns, record, searchTools }: WireRequest): JsonObject[] {
+function history({ turns, record, searchIsOff }: WireRequest): JsonObject[] {
   return turns.flatMap((turn): JsonObject[] => {
     if (turn.role === 'user') return [{ role: 'user', content: turn.text }];
     if (turn.role === 'tool')
@@ -29,7 +29,7 @@ function history({ turns, record, searchTools }: WireRequest): JsonObject[] {
     const message = assistantMessage(turn);
     const searches = echoes(message);
     // Thinking is off while Kimi's search is declared, and its echo is then known to be accepted as it came.
-    const needsField = record.needsReasoningContent && (searches.length === 0 || searchTools.length === 0);
+    const needsField = record.needsReasoningContent && (searches.length === 0 || searchIsOff);
     return [needsField ? { reasoning_content: '', ...message } : message, ...searches];
   });
 }
