@@ -11,18 +11,17 @@ import { networkTo, reply, serve } from '../../support/index.js';
 import { article, SITE } from '../../support/web.js';
 import { setUp, toolsIn } from '../../vendors/harness.js';
 import { calling, HARBOUR, KEY, searched, TIDES } from '../../vendors/index.js';
-import { likeGemini, likeGrok, withWholeCalls } from './vendor-habits.js';
 
-const at = (url, fetch, path = '/v1') => ({ apiKey: KEY, baseURL: url + path, fetch });
+const at = (url, path = '/v1') => ({ apiKey: KEY, baseURL: url + path });
 const MODELS = {
   anthropic: (url) => createAnthropic(at(url))('claude-sonnet-5'),
   openai: (url) => createOpenAI(at(url))('gpt-5.5'),
-  google: (url) => createGoogleGenerativeAI(at(url, likeGemini, '/v1beta'))('gemini-3.5-flash'),
-  xai: (url) => createXai(at(url, likeGrok)).responses('grok-4.7'),
-  'older google': (url) => createGoogleGenerativeAI(at(url, likeGemini, '/v1beta'))('gemini-2.5-flash'),
+  google: (url) => createGoogleGenerativeAI(at(url, '/v1beta'))('gemini-3.5-flash'),
+  xai: (url) => createXai(at(url)).responses('grok-4.7'),
+  'older google': (url) => createGoogleGenerativeAI(at(url, '/v1beta'))('gemini-2.5-flash'),
   'openai chat': (url) => createOpenAI(at(url)).chat('gpt-5.5'),
-  'xai chat': (url) => createXai(at(url, withWholeCalls)).chat('grok-4.7'),
-  mistral: (url) => createMistral(at(url, withWholeCalls))('mistral-medium-latest'),
+  'xai chat': (url) => createXai(at(url)).chat('grok-4.7'),
+  mistral: (url) => createMistral(at(url))('mistral-medium-latest'),
   compatible: (url) => createOpenAICompatible({ name: 'local', ...at(url) })('llama4:scout'),
 };
 const NATIVE = {
