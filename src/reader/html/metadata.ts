@@ -32,7 +32,8 @@ export const cleanLine = (text: string): string => oneLine(cleanText(text), TITL
 export function readMetadata(resources: Node[], address: string | undefined): Metadata {
   const meta = new Map<string, string>();
   for (const node of resources) {
-    if (node.tag.name !== 'meta') continue;
+    // A refresh inside `noscript` leads to a page that asks for scripts.
+    if (node.tag.name !== 'meta' || node.parent?.tag.name === 'noscript') continue;
     const name = (node.attribute('property') ?? node.attribute('name') ?? node.attribute('http-equiv'))?.toLowerCase();
     if (name && !meta.has(name)) meta.set(name, node.attribute('content') ?? '');
   }

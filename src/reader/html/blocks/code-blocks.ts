@@ -49,7 +49,7 @@ function isDrawnAsCode(node: Node): boolean {
   return node.className !== '' && CODE_CONTAINER_CLASS.test(node.className);
 }
 
-const standsAlone = (node: Node): boolean => node.parent?.tag.block === true && node.parent.size === node.size;
+const standsAlone = ({ parent, size }: Node): boolean => parent?.tag.block === true && parent.size === size;
 
 const breaksLine = (inner: Node, code: Node): boolean =>
   inner.tag.name === 'br' || inner.tag.block || (code.parent?.tag.name !== 'p' && inner.text.trim().includes('\n'));

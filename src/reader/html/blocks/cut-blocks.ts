@@ -99,6 +99,8 @@ class BlockCutter {
   private nestingOf(node: Node): Nesting | undefined {
     const outer = this.context.nesting;
     const { name } = node.tag;
+    if (isSublistOutsideItem(node))
+      return this.blocks.at(-1)?.nesting?.list === node.parent ? this.blocks.at(-1)?.nesting : outer;
     if (name !== 'li' && name !== 'blockquote') return outer;
     const level = outer?.depth === MAX_NESTING ? outer.outer : outer;
     const depth = (level?.depth ?? 0) + 1;
@@ -132,3 +134,8 @@ class BlockCutter {
 
 const listNumber = (text: string | undefined): number | undefined =>
   text !== undefined && /^\d{1,8}$/.test(text) ? Number(text) : undefined;
+
+const isList = (node: Node | undefined): boolean => node?.tag.name === 'ul' || node?.tag.name === 'ol';
+
+/** Many editors put a sublist after its item, and not in it. */
+const isSublistOutsideItem = (node: Node): boolean => isList(node) && isList(node.parent);

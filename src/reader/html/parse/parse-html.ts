@@ -3,6 +3,7 @@ import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { stripControls } from '../../../core/text.js';
 import { enforceLimit, MAX_ATTRIBUTES, MAX_NODES } from '../limits.js';
 import { NameTable } from './name-table.js';
+import { FALLBACK_END, FALLBACK_END_COMMENT } from './streamed.js';
 import { createTag, KNOWN_TAG_COUNT, KNOWN_TAGS, type Tag, TEXT } from './tags.js';
 import { ATTRIBUTES, type AttributeName, decodeAttribute, Node, type Tree } from './tree.js';
 import { TreeBuilder } from './tree-builder.js';
@@ -16,7 +17,8 @@ const END_OF_TITLE = /<\/title[\s/>]|<\/head>|<body[\s>]/gi;
 
 /** Parses a page into a flat tree, in time linear in its length. */
 export function parseHtml(html: string): Tree {
-  return new PageParser(html).parse();
+  // In HTML, `<![CDATA[` is a comment that ends at the next `>`. The tokenizer would look for `]]>`, and lose the page.
+  return new PageParser(html.replaceAll('<![CDATA[', '<![cdata[')).parse();
 }
 
 class PageParser implements TokenizerCallbacks {
@@ -102,6 +104,10 @@ class PageParser implements TokenizerCallbacks {
     this.builder.close(this.tagAt(start, end));
   }
 
+  oncomment(start: number): void {
+    if (this.chunk.startsWith(FALLBACK_END_COMMENT, start)) this.builder.open(new Node(FALLBACK_END, undefined), true);
+  }
+
   isInForeignContext(): boolean {
     return this.builder.inForeignContent;
   }
@@ -109,7 +115,7 @@ class PageParser implements TokenizerCallbacks {
   onattribentity(): void {}
   ontextentity(): void {}
   oncdata(): void {}
-  oncomment(): void {}
+
   ondeclaration(): void {}
   onprocessinginstruction(): void {}
   onend(): void {}
@@ -144,6 +150,7 @@ class PageParser implements TokenizerCallbacks {
   }
 
   private addResource(): void {
+    this.element.parent = this.builder.current;
     if (!this.builder.inOpaqueElement) this.resources.push(this.element);
   }
 

@@ -1,8 +1,14 @@
+import { tagNamed } from './tags.js';
 import type { Node } from './tree.js';
 
 // React streams late parts as `<div hidden id="S:1">` at the end of the page. A script then moves each to its
 // `<template id="B:1">` or `<template id="P:1">`.
 const SEGMENT_ID = /^(.{0,40})S:([\da-f]+)$/;
+
+/** What follows a `B:` slot up to this comment is its placeholder. The tree marks the place with an empty element. */
+export const FALLBACK_END_COMMENT = '/$-->';
+export const FALLBACK_END = tagNamed('param');
+const MOST_FALLBACK_NODES = 50;
 
 /** Puts streamed parts where a browser would, and returns the nodes in their new order. */
 export function placeStreamedParts(nodes: Node[]): Node[] {
@@ -14,9 +20,25 @@ export function placeStreamedParts(nodes: Node[]): Node[] {
     node.attributes = undefined;
     slots ??= new Map(nodes.filter(({ tag }) => tag.name === 'template').map((slot) => [slot.id, slot]));
     const slot = slots.get(`${match[1]}B:${match[2]}`) ?? slots.get(`${match[1]}P:${match[2]}`);
-    if (slot && slot.end <= node.index && !parts.has(slot)) parts.set(slot, node);
+    if (!slot || slot.end > node.index || parts.has(slot)) continue;
+    parts.set(slot, node);
+    if (slot.id.includes('B:')) hideFallback(nodes, slot);
   }
   return parts.size === 0 ? nodes : reorder(nodes, parts);
+}
+
+function hideFallback(nodes: Node[], slot: Node): void {
+  const fallback: Node[] = [];
+  for (
+    let node = nodes[slot.end];
+    node && node.parent === slot.parent && fallback.length < MOST_FALLBACK_NODES;
+    node = nodes[node.end]
+  ) {
+    fallback.push(node);
+    if (node.tag !== FALLBACK_END) continue;
+    for (const part of fallback) part.hidden = true;
+    return;
+  }
 }
 
 function reorder(nodes: Node[], parts: Map<Node, Node>): Node[] {

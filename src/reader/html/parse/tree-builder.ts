@@ -56,6 +56,10 @@ export class TreeBuilder {
     this.append(root);
   }
 
+  get current(): Node {
+    return this.top.node;
+  }
+
   get inForeignContent(): boolean {
     return Math.max(this.depthOf(SVG), this.depthOf(MATH)) > this.top.block;
   }

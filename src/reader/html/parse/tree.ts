@@ -28,6 +28,7 @@ export const ATTRIBUTES = [
   'itemprop',
   'lang',
   'language',
+  'media',
   'name',
   'open',
   'property',

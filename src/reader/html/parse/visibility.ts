@@ -1,19 +1,20 @@
+import { COLLAPSED_STYLE, hiddenSelectors, matchesAny } from './style-sheets.js';
 import { TEXT } from './tags.js';
 import { type Node, type Tree, textOf } from './tree.js';
 
-const COLLAPSED_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))/i;
 const OFF_SCREEN_STYLE = /(?:^|[;\s])(?:left|top|text-indent|margin-left)\s*:\s*-(?:\d{4}|999)/i;
 // Containers set these to close gaps or to fade in, so they hide only an element's own text.
 const NO_INK_STYLE = /(?:^|[;\s])(?:font-size\s*:\s*0(?:px|pt|r?em|%)?|opacity\s*:\s*0)\s*(?:;|!|$)/i;
 const ANIMATED_STYLE = /transform|transition|animation|will-change/i;
 
-const NOTABLE_CLASS = /hid|none|sr-|reader|link|anchor|copy|clipboard|edit|icons|symbols|katex-|MathJax|invisible/;
+const NOTABLE_CLASS =
+  /hid|none|sr-|srOnly|reader|link|anchor|copy|clipboard|edit|icons|symbols|katex-|MathJax|invisible/;
 const COLLAPSED_CLASS = /(?:^|\s)(?:hidden|d-none|is-hidden|invisible)(?:\s|$)/;
 const SHOWN_AT_SOME_WIDTH = /:(?:block|flex|grid|inline|table|visible|contents)|\bd-(?:sm|md|lg|xl|xxl)-(?!none)/;
 // Screen-reader labels, heading permalinks, copy buttons, icon ligatures and the drawn twins of formulas.
 const NEVER_TEXT_CLASS = new RegExp(
   `(?:^|\\s)(?:${[
-    'sr-only|visually-?hidden|screen-reader-text|screen-reader-only|element-invisible',
+    'sr-only|visually-?hidden|screen-reader-text|screen-reader-only|element-invisible|u-srOnly',
     'headerlink|hash-link|mw-editsection|mw-cite-backlink',
     'copy-?(?:button|btn|code|code-button|to-clipboard)|code-copy|clipboard-button',
     'material-icons(?:-\\w+)?|material-symbols-\\w+',
@@ -23,11 +24,14 @@ const NEVER_TEXT_CLASS = new RegExp(
 const PANEL_CLASS =
   /accordion|collaps|faq|answer|spoiler|toggle|tab-?_?(?:pane|content|item|body)|tabs?_{1,2}(?:pane|content)/i;
 
+/** In nodes. */
+const SMALL_ELEMENT = 12;
 /** Below this much visible text, a page may be a placeholder for what it hides. */
-const PLACEHOLDER_SIZE = 300;
+export const PLACEHOLDER_SIZE = 300;
 
 /** Sets `hidden` on what a visitor would never get to see, and `size` on every element. */
-export function markHidden({ nodes }: Tree): void {
+export function markHidden({ nodes, resources }: Tree): void {
+  const selectors = hiddenSelectors(resources);
   const controlled = new Set<string>();
   const collapsed: Node[] = [];
   const noscripts: Node[] = [];
@@ -36,10 +40,11 @@ export function markHidden({ nodes }: Tree): void {
     const control = node.attribute('aria-controls');
     if (control) controlled.add(control);
     if (node.tag.name === 'noscript' || node.tag.name === 'noframes') noscripts.push(node);
-    else if (node.attributes || node.className) {
+    else if (node.tag.name === 'dialog' && node.attribute('open') === undefined) node.hidden = true;
+    else if (node.attributes || node.className || node.id || node.tag.name === 'button') {
       const state = stateOf(nodes, node);
-      if (state === 'collapsed') collapsed.push(node);
-      else node.hidden = state === 'never';
+      if (state === 'collapsed' || (selectors.size > 0 && isHiddenBySheet(node, selectors))) collapsed.push(node);
+      else node.hidden ||= state === 'never';
     }
   }
   for (const node of collapsed) node.hidden = !opensOnClick(node, controlled) && !wrapsFormula(nodes, node);
@@ -74,8 +79,17 @@ function stateOf(nodes: Node[], node: Node): 'shown' | 'collapsed' | 'never' {
   return isCopyButton(nodes, node) ? 'never' : 'shown';
 }
 
+/** Scripts often show what a sheet hides, so this is trusted only for an element about the size of a paragraph. */
+function isHiddenBySheet(node: Node, selectors: Set<string>): boolean {
+  return (
+    node.end - node.index <= SMALL_ELEMENT &&
+    !node.attribute('style')?.includes('display') &&
+    matchesAny(node, selectors)
+  );
+}
+
 function isCopyButton(nodes: Node[], node: Node): boolean {
-  if (node.tag.name !== 'button' || node.end - node.index > 12) return false;
+  if (node.tag.name !== 'button' || node.end - node.index > SMALL_ELEMENT) return false;
   return /^\s*(?:copy|copied)\b/i.test(node.attribute('aria-label') ?? textOf(nodes, node));
 }
 

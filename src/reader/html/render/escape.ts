@@ -72,13 +72,14 @@ function hasPairedBrackets(text: string): boolean {
 
 const MAY_START_BLOCK = /^[-+*#>=_~`[|:\d]/m;
 const BLOCK_START =
-  /^(?:(?:#{1,6}|[-+*])(?= |$)|>|~~~|```(?!.*`)|\[(?=(?:\\.|[^\]\\]){0,999}\]:)|[-=_*|:](?=[-=_*|: ]*$))/gm;
+  /^(?:(?:#{1,6}|[-+*])(?= |$)|>|~~~|```(?!.*`)|=(?==*$)|_(?= ?_ ?_[_ ]*$)|\*(?=[* ]*$)|-(?=[-|: ]*$)|[|:](?=[|: ]*-[-|: ]*$))/gm;
+const LINK_DEFINITION = /^\[(?=(?:\\.|[^[\]\\]){0,999}\]:)/s;
 const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/gm;
 
 /** Keeps the lines of a paragraph from being read as headings, lists, quotes, rules or link definitions. */
 export function escapeLineStarts(markdown: string): string {
   if (!MAY_START_BLOCK.test(markdown)) return markdown;
-  return markdown.replace(BLOCK_START, '\\$&').replace(LIST_NUMBER, '$1\\$2');
+  return markdown.replace(BLOCK_START, '\\$&').replace(LINK_DEFINITION, '\\[').replace(LIST_NUMBER, '$1\\$2');
 }
 
 /** The shortest run of backticks, of at least `least`, that is longer than any in `code`. */

@@ -6,6 +6,25 @@ import { childrenOf, type Node, textOf } from '../parse/tree.js';
 export function renderFormula(nodes: Node[], formula: Node): string {
   const source =
     formula.tag.name === 'script' ? formula.text : (texSource(nodes, formula) ?? fromMathMl(nodes, formula));
+  return delimit(
+    source,
+    formula.attribute('display') === 'block' || formula.attribute('type')?.includes('display') === true,
+  );
+}
+
+// Pages that typeset in the browser leave TeX in their text, where escapes would ruin it. Single dollars are mostly prices.
+const TEX_IN_TEXT = /(\\\((?:[^\\]|\\[^()]){1,2000}\\\)|\\\[(?:[^\\]|\\[^[\]]){1,2000}\\\]|\$\$[^$]{1,2000}\$\$)/;
+
+export const hasTex = (text: string): boolean => text.includes('\\') && TEX_IN_TEXT.test(text);
+
+/** Plain text and formulas in turn, starting with text. */
+export function splitAtTex(text: string): string[] {
+  return text
+    .split(TEX_IN_TEXT)
+    .map((part, index) => (index % 2 === 0 ? part : delimit(part.slice(2, -2), part[1] !== '(') || part));
+}
+
+function delimit(source: string, display: boolean): string {
   const tex = cleanText(source)
     .replace(/\s+/g, ' ')
     .trim()
@@ -13,7 +32,7 @@ export function renderFormula(nodes: Node[], formula: Node): string {
     // TeX ignores these spaces, and with them Markdown sees no tag or link.
     .replace(/<(?=[A-Za-z/!?])|\](?=\()/g, '$& ')
     .trim();
-  const display = formula.attribute('display') === 'block' || formula.attribute('type')?.includes('display');
+
   return tex && (display ? `$$${tex}$$` : `$${tex}$`);
 }
 

@@ -79,16 +79,17 @@ export class InlineWriter {
 
   toMarkdown(): string {
     const { pieces } = this;
-    for (const piece of pieces) if (piece.kind === 'code') piece.text = codeSpan(piece.text);
+
     for (const span of this.emphases) this.dropUnlessFlanking(span);
     let hazards: Hazards | undefined;
     let markdown = '';
-    const merged = mergeText(pieces);
+    const merged = mergeNeighbours(pieces);
     for (const [index, piece] of merged.entries()) {
       let { text } = piece;
-      if (piece.kind === 'text') {
+      if (piece.kind === 'code') text = codeSpan(text);
+      else if (piece.kind === 'text') {
         if (needsEscapes(text)) {
-          hazards ??= hazardsOf(this.toText());
+          hazards ??= hazardsOf(merged.map((part) => (part.kind === 'code' ? `\`${part.text}` : part.text)).join(''));
           text = escapeText(text, hazards, piece.inLink);
         }
         if (text.endsWith('!') && merged[index + 1]?.text === '[') text = `${text.slice(0, -1)}\\!`;
@@ -129,8 +130,6 @@ export class InlineWriter {
 
   private append(kind: Piece['kind'], text: string): void {
     this.pieces.push({ kind, text, inLink: this.inLink });
-    const previous = this.pieces[this.pieces.length - 2];
-    if (kind === 'code' && previous?.kind === 'code') previous.text += this.pieces.pop()?.text;
   }
 
   /** CommonMark ignores a mark that has punctuation on its inner side and a letter on its outer side. */
@@ -139,7 +138,7 @@ export class InlineWriter {
     const edge = (from: number, step: 1 | -1): string => {
       let index = from + step;
       while (pieces[index]?.text === '') index += step;
-      const text = pieces[index]?.text ?? ' ';
+      const text = pieces[index]?.kind === 'code' ? '`' : (pieces[index]?.text ?? ' ');
       return (step === 1 ? [...text.slice(0, 2)][0] : [...text.slice(-2)].at(-1)) as string;
     };
     const works = (inner: string, outer: string): boolean =>
@@ -150,13 +149,13 @@ export class InlineWriter {
   }
 }
 
-/** Escapes depend on the characters around them, so neighbouring text is escaped as one. */
-function mergeText(pieces: Piece[]): Piece[] {
+/** Escapes depend on the characters around them, and two code spans that touch would not parse. */
+function mergeNeighbours(pieces: Piece[]): Piece[] {
   const merged: Piece[] = [];
   let last: Piece | undefined;
   for (const piece of pieces) {
     if (piece.text === '') continue;
-    if (piece.kind === 'text' && last?.kind === 'text') last.text += piece.text;
+    if (piece.kind === last?.kind && (piece.kind === 'text' || piece.kind === 'code')) last.text += piece.text;
     else {
       last = { kind: piece.kind, text: piece.text, inLink: piece.inLink };
       merged.push(last);

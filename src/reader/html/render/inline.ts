@@ -2,7 +2,7 @@ import { isFormula } from '../blocks/formulas.js';
 import { cleanLine } from '../metadata.js';
 import { TEXT } from '../parse/tags.js';
 import { type Node, textOf } from '../parse/tree.js';
-import { renderFormula } from './formula.js';
+import { hasTex, renderFormula, splitAtTex } from './formula.js';
 import { imageMarkdown, isFormulaPicture } from './image.js';
 import { InlineWriter, type Mark, type Span } from './inline-writer.js';
 import type { Rendering } from './rendering.js';
@@ -19,6 +19,7 @@ const MARKS = new Map<string, Mark>([
 const CODE_TAGS = new Set(['code', 'kbd', 'samp', 'tt', 'pre']);
 /** The whole text of a heading's permalink or a footnote's way back. */
 const GLYPH = /^[\s#¶§↩↑^⚓🔗]*(?:\ufe0e|\ufe0f)?\s*$/u;
+const PICTURE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)/i;
 /** Elements of this many nodes or fewer are small enough to read ahead. */
 const SMALL = 12;
 
@@ -106,7 +107,15 @@ class InlineRenderer {
     // Style sheets set neighbouring labels apart. Without them, `Price` and `$5` would run together.
     if (this.seam && !inCode && startsNewWord(this.writer.lastCharacter, text)) this.writer.space();
     this.seam = false;
-    this.writer.text(text, inCode && this.markdown ? 'code' : 'text');
+    if (this.markdown && !inCode && hasTex(text)) this.textWithTex(text);
+    else this.writer.text(text, inCode && this.markdown ? 'code' : 'text');
+  }
+
+  private textWithTex(text: string): void {
+    for (const [index, part] of splitAtTex(text).entries()) {
+      if (index % 2 === 0) this.writer.text(part);
+      else this.writer.literal(part);
+    }
   }
 
   private followsElement(node: Node): boolean {
@@ -120,6 +129,11 @@ class InlineRenderer {
     if (this.followsElement(node)) {
       if (this.linkUntil === node.index && node.index >= this.codeUntil) this.writer.space();
       this.seam = true;
+    }
+    if (node.size === 0 && PICTURE_FILE.test(href)) return true;
+    if (this.markdown && node.index >= Math.max(this.codeUntil, this.linkUntil) && isOwnLabel(href, this.peek(node))) {
+      this.writer.literal(`<${href}>`);
+      return false;
     }
     this.openLink(node);
     return true;
@@ -189,3 +203,6 @@ function startsNewWord(before: string, text: string): boolean {
   const pair = before + text.slice(0, 2);
   return /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}\d|[\p{L}\d:][$€£]|\d\p{L}\p{L}|:[\p{L}\d])/u.test(pair);
 }
+
+const isOwnLabel = (href: string, label: string | undefined): boolean =>
+  label?.trim() === href && /^https?:\/\/[!#-;=?-[\]-_a-{}~]+$/.test(href);

@@ -46,7 +46,7 @@ export function renderBlocks(
   return { content, headings, anchors: anchorsOf(rendering.nodes, placed) };
 }
 
-function renderBody(rendering: Rendering, block: Block, link: Node | undefined): string {
+export function renderBody(rendering: Rendering, block: Block, link: Node | undefined): string {
   const { markdown } = rendering;
   switch (block.kind) {
     case 'code':

@@ -1,0 +1,19 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { convertHtml } from '../dist/reader/html/convert-html.js';
+import { htmlOf, listPages } from '../training/corpus.mjs';
+
+/** Every real page converts, to printable text whose offsets hold, or to a note that says why there is none. */
+export default async function corpus({ shared, check }) {
+  for (const page of listPages(join(shared, 'corpus'))) {
+    await check(`${page.set}/${page.id}`, () => {
+      const html = htmlOf(page);
+      for (const options of [{ format: 'markdown' }, { format: 'text', fullPage: true }]) {
+        const { content, headings, notes, refreshUrl } = convertHtml(html, { url: page.url ?? undefined, ...options });
+        assert.ok(content !== '' || notes.length > 0 || refreshUrl, 'empty, with no note');
+        assert.doesNotMatch(content, /[^\P{Cc}\t\n]/u);
+        for (const { offset } of headings) assert.equal(content[offset - 1] ?? '\n', '\n', 'a heading starts mid-line');
+      }
+    });
+  }
+}

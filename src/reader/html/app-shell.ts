@@ -1,0 +1,26 @@
+import type { ParsedPage } from './page.js';
+import type { Node } from './parse/tree.js';
+
+const MOUNT_POINT = /^(?:_*(?:root|app|next|nuxt|gatsby|main|application)|(?:react|app|vue)[-_]?(?:root|app|mount))$/i;
+const WAITING =
+  /^[^\p{L}]*(?:(?:app |page )?(?:is )?loading(?: \p{L}+)?|please wait|one moment|redirecting)[^\p{L}]*$/iu;
+const ASKS_FOR_JAVASCRIPT =
+  /(?:enable|turn on|activate|requires?|needs?|without) javascript|javascript (?:is |must be |to be )?(?:required|disabled|enabled|not available|turned off)/i;
+const ABOUT_THE_PAGE = /enable|turn|activate|disabled|required|browser|\b(?:site|website|page|app|application)\b/i;
+const SENTENCE = /\p{L}[.!?。！？।؟]|(?:\S+ ){6}|[\u0e00-\u0eff\u3040-\u9fff]{12}/u;
+
+/** Whether scripts would fill this page. `lines` are the little text that it has. */
+export function isAppShell({ nodes, resources }: ParsedPage, lines: string[], hasPictures: boolean): boolean {
+  const hasMountPoint = nodes.some((node) => node.size === 0 && !node.hidden && isMountPoint(node));
+  const hasScript = resources.some((node) => node.tag.name === 'script' && !node.attribute('type')?.includes('json'));
+  const content = lines.filter(
+    (line) => !WAITING.test(line) && !(ASKS_FOR_JAVASCRIPT.test(line) && ABOUT_THE_PAGE.test(line)),
+  );
+  if (content.some((line) => SENTENCE.test(line))) return false;
+  if (lines.some((line) => ASKS_FOR_JAVASCRIPT.test(line))) return hasScript || content.length === 0;
+  const hasNoscript = nodes.some(({ tag }) => tag.name === 'noscript');
+  if (hasMountPoint) return hasScript || hasNoscript || lines.length === 0;
+  return hasScript && (content.length < lines.length || (lines.length === 0 && !hasPictures));
+}
+
+const isMountPoint = (node: Node): boolean => node.tag.name === 'main' || MOUNT_POINT.test(node.id || node.tag.name);

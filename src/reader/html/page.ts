@@ -1,0 +1,20 @@
+import type { Block } from './blocks/block.js';
+import { cutBlocks } from './blocks/cut-blocks.js';
+import { type Metadata, readMetadata } from './metadata.js';
+import { parseHtml } from './parse/parse-html.js';
+import { placeStreamedParts } from './parse/streamed.js';
+import type { Tree } from './parse/tree.js';
+import { markHidden } from './parse/visibility.js';
+
+/** A page that is parsed and cut into blocks, before any is chosen. */
+export interface ParsedPage extends Tree {
+  metadata: Metadata;
+  blocks: Block[];
+}
+
+export function parsePage(html: string, url: string | undefined): ParsedPage {
+  const { nodes: inSourceOrder, resources } = parseHtml(html);
+  const nodes = placeStreamedParts(inSourceOrder);
+  markHidden({ nodes, resources });
+  return { nodes, resources, metadata: readMetadata(resources, url), blocks: cutBlocks(nodes) };
+}

@@ -1,0 +1,105 @@
+import type { BlockProfile } from './layout.js';
+import { keepPlainPage, SHORT_PAGE } from './plain-pages.js';
+import { enclosing, holds, type Survey } from './survey.js';
+import { keepThread } from './threads.js';
+
+/** From this chance on, a block is kept for the sake of the kept blocks around it. */
+const PLAUSIBLE = 0.15;
+const LIKELY = 0.55;
+const SURE = 0.9;
+
+/** Turns chances into a choice, and then mends what a choice made block by block would break. */
+export function chooseBlocks(survey: Survey, chances: Float32Array): boolean[] {
+  const cutOff = bestCutOff(survey.layout.blocks, chances);
+  const kept = Array.from(chances, (chance) => chance >= cutOff);
+  if (survey.headline >= 0) kept[survey.headline] = true;
+  dropStrayChrome(survey, kept, chances);
+  keepThread(survey, kept);
+  fillGaps(survey, kept, chances);
+  completeLists(survey, kept);
+  matchHeadings(survey, kept, chances);
+  keepPlainPage(survey, kept);
+  return kept;
+}
+
+/** The chance from which to keep blocks, so that the expected F1 of the page's words is highest. */
+function bestCutOff(blocks: BlockProfile[], chances: Float32Array): number {
+  let expected = 0;
+  for (const [index, block] of blocks.entries()) expected += block.size * (chances[index] as number);
+  // At the optimum the cut-off is half the F1 that it yields, and this iteration reaches that point from below.
+  let cutOff = 0;
+  for (let round = 0; round < 6; round++) {
+    let hits = 0;
+    let size = 0;
+    for (let index = 0; index < blocks.length; index++) {
+      const chance = chances[index] as number;
+      if (chance < cutOff) continue;
+      hits += (blocks[index] as BlockProfile).size * chance;
+      size += (blocks[index] as BlockProfile).size;
+    }
+    cutOff = hits / (size + expected);
+  }
+  return cutOff;
+}
+
+/** Drops the doubtful blocks that the markup disowns. On a page with next to no content, all are doubtful. */
+function dropStrayChrome(survey: Survey, kept: boolean[], chances: Float32Array): void {
+  const { blocks } = survey.layout;
+  const size = blocks.reduce((sum, block, index) => sum + (kept[index] ? block.size : 0), 0);
+  const needed = size < SHORT_PAGE ? SURE : LIKELY;
+  for (const [index, block] of blocks.entries()) {
+    if (kept[index] && index !== survey.headline && (chances[index] as number) < needed)
+      kept[index] = !survey.isChrome(block);
+  }
+}
+
+/** Keeps code and tables that stand in the content, and a lone paragraph between two kept siblings. */
+function fillGaps(survey: Survey, kept: boolean[], chances: Float32Array): void {
+  const { blocks } = survey.layout;
+  const first = kept.indexOf(true);
+  const last = kept.lastIndexOf(true);
+  for (const [index, block] of blocks.entries()) {
+    if (kept[index]) continue;
+    const plausible = (chances[index] as number) >= PLAUSIBLE;
+    const parent = enclosing(block);
+    if (block.kind === 'code' || block.kind === 'table') {
+      const inContent = (index > first && index < last) || kept[index - 1] === true;
+      const isMenu = block.linkSize > block.size / 2;
+      kept[index] =
+        inContent &&
+        (plausible || (!isMenu && (block.kind === 'code' || kept[index - 1] === true) && !survey.isChrome(block)));
+    } else if (plausible && block.tag === 'p' && kept[index - 1] && kept[index + 1]) {
+      kept[index] = holds(parent, index - 1) && holds(parent, index + 1);
+    }
+  }
+}
+
+/** A list with items missing would misstate the page, so one that is mostly kept is kept whole. */
+function completeLists({ layout }: Survey, kept: boolean[]): void {
+  const { blocks } = layout;
+  for (let start = 0, end = 1; start < blocks.length; start = end++) {
+    const opening = blocks[start] as BlockProfile;
+    if (opening.tag !== 'li') continue;
+    while (blocks[end]?.tag === 'li' && holds(enclosing(opening), end)) end++;
+    let balance = 0;
+    for (let index = start; index < end; index++)
+      balance += (blocks[index] as BlockProfile).size * (kept[index] ? 1 : -1);
+    if (balance > 0) kept.fill(true, start, end);
+  }
+}
+
+/** Gives kept text its heading, and drops a heading whose whole section was dropped. */
+function matchHeadings({ layout, headline }: Survey, kept: boolean[], chances: Float32Array): void {
+  let nextKeptLevel = 1;
+  for (let index = kept.length - 1; index >= 0; index--) {
+    const block = layout.blocks[index] as BlockProfile;
+    const next = layout.blocks[index + 1];
+    if (block.level > 0 && index !== headline) {
+      const hasContent = nextKeptLevel === 0 || nextKeptLevel > block.level;
+      if (hasContent && kept[index + 1]) kept[index] ||= (chances[index] as number) >= PLAUSIBLE;
+      else if (!hasContent && next?.level === 0 && block.links === 0 && (chances[index] as number) < LIKELY)
+        kept[index] = false;
+    }
+    if (kept[index]) nextKeptLevel = block.level;
+  }
+}

@@ -1,0 +1,46 @@
+import { FeatureTable } from './feature-table.js';
+import { Forest, type ForestData } from './forest.js';
+import { writeLayoutFeatures } from './layout-features.js';
+import { type Lexicons, writeLexiconFeatures } from './lexicon-features.js';
+import type { Survey } from './survey.js';
+import { hashOf } from './words.js';
+
+/** Words, with spaces between, listed under their score. */
+type WordList = [score: number, words: string][];
+
+/** What the trainer writes. */
+export interface Model {
+  /** The names of the columns that the trees read, in two groups. */
+  features: { layout: string[]; lexicon: string[] };
+  lexicons: Record<keyof Lexicons, WordList>;
+  forest: ForestData;
+}
+
+export function readLexicons({ markup, text, heading }: Model['lexicons']): Lexicons {
+  const read = (list: WordList): Map<number, number> =>
+    new Map(list.flatMap(([score, words]) => words.split(' ').map((word) => [hashOf(word), score])));
+  return { markup: read(markup), text: read(text), heading: read(heading) };
+}
+
+export class Classifier {
+  private readonly features: Model['features'];
+  private readonly lexicons: Lexicons;
+  private readonly forest: Forest;
+
+  constructor({ features, lexicons, forest }: Model) {
+    this.features = features;
+    this.lexicons = readLexicons(lexicons);
+    this.forest = new Forest(forest);
+  }
+
+  /** For each block, the chance that it is main content. */
+  classify(survey: Survey): Float32Array {
+    const { layout, lexicon } = this.features;
+    const chances = new Float32Array(survey.layout.blocks.length);
+    const table = new FeatureTable(chances.length, layout.length + lexicon.length);
+    writeLayoutFeatures(table, 0, survey);
+    writeLexiconFeatures(table, layout.length, survey, this.lexicons);
+    for (let row = 0; row < chances.length; row++) chances[row] = this.forest.predict(table, row);
+    return chances;
+  }
+}

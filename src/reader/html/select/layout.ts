@@ -1,0 +1,131 @@
+import type { Block, BlockKind } from '../blocks/block.js';
+import { isLinkedData } from '../linked-data.js';
+import type { ParsedPage } from '../page.js';
+import { TEXT } from '../parse/tags.js';
+import type { Node } from '../parse/tree.js';
+import { findRegions, type Region } from './regions.js';
+import { type Speller, TextProfile } from './words.js';
+
+/** What the classifier knows about one block. It holds no part of the tree, so the trainer can keep many. */
+export class BlockProfile extends TextProfile {
+  readonly kind: BlockKind;
+  readonly tag: string;
+  readonly level: number;
+  readonly size: number;
+  readonly listDepth: number;
+  readonly home: Region;
+  /** Nodes between the previous block and this one: pictures, icons, form fields and empty boxes. */
+  nodesBefore = 0;
+  picturesBefore = 0;
+  fieldsBefore = 0;
+  nodes = 0;
+  links = 0;
+  linkSize = 0;
+
+  boldSize = 0;
+  buttonSize = 0;
+  codeSize = 0;
+
+  constructor(block: Block, home: Region) {
+    super();
+    this.kind = block.kind;
+    this.tag = block.owner.tag.name;
+    this.level = block.kind === 'heading' ? block.owner.tag.level : 0;
+    this.size = block.size;
+    this.listDepth = block.nesting?.depth ?? 0;
+    this.home = home;
+  }
+}
+
+/** A page as the classifier sees it. */
+export interface Layout {
+  blocks: BlockProfile[];
+  regions: Region[];
+  title: TextProfile;
+  socialTitle: TextProfile;
+  description: TextProfile;
+  type: string;
+  /** How many words and segments its address's path has. */
+  pathWords: number;
+  pathDepth: number;
+  /** The JSON-LD types that it names, with spaces between. */
+  linkedTypes: string;
+  /** The page says in its structured data or its address that it is a thread. */
+  declaresThread: boolean;
+}
+
+const THREAD_ADDRESS = /forum|thread|topic|discuss|communit|question|\/t\/|\/issues?\/|\/comments\/|\/item\?/i;
+const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
+const LINKED_TYPE = /"@type" ?: ?\[?"(\w+)/g;
+
+/** Pictures and rules have no words to judge, so they are left out of the layout, and follow the text around them. */
+export const hasText = (block: Block): boolean => block.size > 0;
+
+export function describeLayout(page: ParsedPage, spell?: Speller): Layout {
+  const { nodes, metadata } = page;
+  const blocks = page.blocks.filter(hasText);
+  const { regions, homes } = findRegions(nodes, blocks, spell);
+  let previousEnd = 0;
+  const profiles = blocks.map((block, index) => {
+    const profile = new BlockProfile(block, homes[index] as Region);
+    countGap(profile, nodes, previousEnd, block.start);
+    countContent(profile, nodes, block, spell);
+    previousEnd = block.end;
+    return profile;
+  });
+  const path = metadata.url?.pathname ?? '';
+
+  const linkedTypes = page.resources
+    .filter(isLinkedData)
+    .flatMap(({ text }) => Array.from(text.matchAll(LINKED_TYPE), (match) => match[1]))
+    .join(' ');
+  return {
+    blocks: profiles,
+    regions,
+    title: profileOf(metadata.title),
+    socialTitle: profileOf(metadata.socialTitle),
+    description: profileOf(metadata.description),
+    type: metadata.type,
+    pathWords: profileOf(path).words,
+    pathDepth: path.split('/').filter(Boolean).length,
+    linkedTypes,
+    declaresThread: THREAD_ADDRESS.test(metadata.url?.href ?? '') || THREAD_TYPE.test(linkedTypes),
+  };
+}
+
+function profileOf(text: string): TextProfile {
+  const profile = new TextProfile();
+  profile.add(text);
+  return profile;
+}
+
+function countGap(profile: BlockProfile, nodes: Node[], start: number, end: number): void {
+  profile.nodesBefore = end - start;
+  for (let index = start; index < end; index++) {
+    const { name } = (nodes[index] as Node).tag;
+    if (name === 'img') profile.picturesBefore++;
+    else if (name === 'input' || name === 'select' || name === 'textarea') profile.fieldsBefore++;
+  }
+}
+
+function countContent(profile: BlockProfile, nodes: Node[], block: Block, spell?: Speller): void {
+  profile.nodes = block.end - block.start;
+  if (block.link) countLink(profile, block.link);
+  for (let index = block.start; index < block.end; index++) {
+    const node = nodes[index] as Node;
+    if (node.hidden) index = node.end - 1;
+    if (node.hidden || node.size === 0) continue;
+    if (node.tag === TEXT) profile.add(node.text, spell);
+    const { name } = node.tag;
+    if (name === 'a') countLink(profile, node);
+    else if (name === 'b' || name === 'strong') profile.boldSize += node.size;
+    else if (name === 'button' || name === 'label') profile.buttonSize += node.size;
+    else if (name === 'code') profile.codeSize += node.size;
+  }
+}
+
+function countLink(profile: BlockProfile, link: Node): void {
+  if (link.attribute('href') === undefined) return;
+  profile.links++;
+  profile.linkSize = Math.min(profile.size, profile.linkSize + link.size);
+}

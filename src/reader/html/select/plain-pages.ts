@@ -1,0 +1,46 @@
+import type { BlockProfile } from './layout.js';
+import { landmarkMask, type Region } from './regions.js';
+import { enclosing, holds, type Survey } from './survey.js';
+
+/** Hand-written pages and generated manuals have about this few words in their tags and classes. A typical site has hundreds. */
+const FEW_NAMES = 32;
+/** With this little text outside its menus, there is nothing to gain by choosing. */
+export const SHORT_PAGE = 400;
+const CONTENT_LANDMARKS = landmarkMask('main', 'article');
+
+/**
+ * The classifier learned from large sites. A short or plainly built page is unlike them, and its markup can be taken at
+ * its word: whatever it does not mark as something else is content.
+ */
+export function keepPlainPage(survey: Survey, kept: boolean[]): void {
+  const { blocks, regions } = survey.layout;
+  const unmarked = blocks.map((block) => !survey.isChrome(block));
+  const size = blocks.reduce((sum, block, index) => sum + (unmarked[index] ? block.size : 0), 0);
+  if (size > SHORT_PAGE && !hasFewNames(regions)) return;
+
+  const isLink = (block: BlockProfile): boolean => block.linkSize > block.size * 0.6;
+  for (const [index, block] of blocks.entries()) {
+    const isSmallPrint = block.separators > 0 && block.size < 100 && index >= blocks.length - 2 && index > 1;
+    if (unmarked[index] && !isLink(block) && !isSmallPrint) kept[index] = true;
+  }
+  const first = kept.indexOf(true);
+  const last = kept.lastIndexOf(true);
+  const mostlyLinks = survey.linkSize.total > survey.size.total / 2 && survey.prose.total === 0;
+  for (const [index, block] of blocks.entries()) {
+    if (kept[index] || !unmarked[index] || !isLink(block) || index < first) continue;
+    const heading = survey.sectionStarts[index] as number;
+    const parent = enclosing(block);
+    const underSubheading =
+      heading > survey.headline && kept[heading] === true && holds(parent.parent ?? parent, heading);
+    kept[index] =
+      index < last ||
+      mostlyLinks ||
+      underSubheading ||
+      (survey.settingOf(block.home).landmarks & CONTENT_LANDMARKS) !== 0;
+  }
+}
+
+function hasFewNames(regions: Region[]): boolean {
+  const names = new Set<number>();
+  return regions.every(({ words }) => words.every((word) => names.add(word).size <= FEW_NAMES));
+}

@@ -1,0 +1,129 @@
+import type { Block } from '../blocks/block.js';
+import { TEXT } from '../parse/tags.js';
+import type { Node } from '../parse/tree.js';
+import { hintsOf } from './hints.js';
+import { addNameWords, hashOf, mix, type Speller } from './words.js';
+
+export const LANDMARKS = ['main', 'article', 'nav', 'header', 'footer', 'aside', 'form', 'ariaHidden'] as const;
+export type Landmark = (typeof LANDMARKS)[number];
+export const landmarkMask = (...names: Landmark[]): number =>
+  names.reduce((mask, name) => mask | (1 << LANDMARKS.indexOf(name)), 0);
+
+const LANDMARK_OF = new Map<string, number>([
+  ...LANDMARKS.map((name) => [name, landmarkMask(name)] as const),
+  ['navigation', landmarkMask('nav')],
+  ['banner', landmarkMask('header')],
+  ['contentinfo', landmarkMask('footer')],
+  ['complementary', landmarkMask('aside')],
+]);
+const ARIA_HIDDEN = landmarkMask('ariaHidden');
+
+/** An element that holds blocks, together with the wrappers that hold just the same ones. */
+export class Region {
+  readonly index: number;
+  readonly parent: Region | undefined;
+  readonly depth: number;
+  /** Its range of blocks. */
+  readonly first: number;
+  readonly end: number;
+  /** Hashes of the words in its tags, roles, classes and ids. */
+  readonly words: number[] = [];
+  hints = 0;
+  landmarks = 0;
+  /** Equal for regions built from the same template, such as the posts of a thread. */
+  shape = 0;
+  /** The tag of its outermost element. */
+  tag = '';
+
+  constructor(index: number, parent: Region | undefined, first: number, end: number) {
+    this.index = index;
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.first = first;
+    this.end = end;
+  }
+}
+
+export interface Regions {
+  /** Parents come before their children, and the first is the page. */
+  regions: Region[];
+  /** The innermost region around each block. */
+  homes: Region[];
+}
+
+export function findRegions(nodes: Node[], blocks: Block[], spell?: Speller): Regions {
+  const holders = blocks.map((block) => holderOf(nodes, block));
+  const first = new Int32Array(nodes.length);
+  const end = new Int32Array(nodes.length);
+  for (const [index, holder] of holders.entries()) {
+    for (let node: Node | undefined = holder; node && end[node.index] === 0; node = node.parent) {
+      first[node.index] = index;
+      end[node.index] = index + 1;
+    }
+    end[holder.index] = index + 1;
+  }
+  for (let index = nodes.length - 1; index > 0; index--) {
+    if (end[index] === 0) continue;
+    const parent = (nodes[index] as Node).parent as Node;
+    end[parent.index] = Math.max(end[parent.index] as number, end[index] as number);
+  }
+
+  const regions = [new Region(0, undefined, 0, blocks.length)];
+  const regionOfNode = new Int32Array(nodes.length);
+  for (let index = 1; index < nodes.length; index++) {
+    if (end[index] === 0) continue;
+    const node = nodes[index] as Node;
+    let region = regions[regionOfNode[(node.parent as Node).index] as number] as Region;
+    if (region.first !== first[index] || region.end !== end[index]) {
+      region = new Region(regions.length, region, first[index] as number, end[index] as number);
+      regions.push(region);
+    }
+    regionOfNode[index] = region.index;
+    describe(region, node, spell);
+  }
+  for (const region of regions) region.hints = hintsOf(region.words);
+  return { regions, homes: holders.map((holder) => regions[regionOfNode[holder.index] as number] as Region) };
+}
+
+/** The innermost element around all of a block's text. It is often a `span` or a link with a telling class. */
+function holderOf(nodes: Node[], block: Block): Node {
+  let holder = block.owner;
+  if (block.kind !== 'paragraph') return holder;
+  for (let index = block.start; index < block.end; index++) {
+    const node = nodes[index] as Node;
+    if (node.hidden || node.size === 0) index = node.end - 1;
+    else if (node.tag === TEXT || node.size < block.size) break;
+    else holder = node;
+  }
+  return holder;
+}
+
+function describe(region: Region, node: Node, spell: Speller | undefined): void {
+  const { words } = region;
+  const { name } = node.tag;
+  if (name !== 'div') {
+    addNameWords(name, words, spell);
+    region.landmarks |= LANDMARK_OF.get(name) ?? 0;
+  }
+  addNameWords(node.className, words, spell);
+  region.shape ||= shapeOf(node);
+  region.tag ||= name;
+  if (node.id !== '' && node.tag.level === 0) addNameWords(node.id, words, spell);
+  for (let attribute = node.attributes; attribute; attribute = attribute.next) {
+    const { name: key, source } = attribute;
+    if (key === 'role') region.landmarks |= LANDMARK_OF.get(source) ?? 0;
+    if (key === 'role' || key === 'itemprop' || key === 'data-testid') addNameWords(source, words, spell);
+    else if (key === 'aria-hidden' && source === 'true') region.landmarks |= ARIA_HIDDEN;
+  }
+}
+
+/** The tag and the letters of the first class. Digits and later classes tell instances apart: `post-7 odd`. */
+function shapeOf({ tag, className }: Node): number {
+  let shape = hashOf(tag.name);
+  for (let index = 0; index < className.length; index++) {
+    const code = className.charCodeAt(index);
+    if (code <= 32 && index > 0) break;
+    if (code > 64) shape = mix(shape, code);
+  }
+  return shape;
+}

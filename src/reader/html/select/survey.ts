@@ -1,0 +1,224 @@
+import { RangeSum, share } from './feature-table.js';
+import { maskOf } from './hints.js';
+import type { BlockProfile, Layout } from './layout.js';
+import { landmarkMask, type Region } from './regions.js';
+import { mix, type TextProfile } from './words.js';
+
+const CHROME_LANDMARKS = landmarkMask('nav', 'footer', 'aside');
+const CHROME_HINTS = maskOf('navigation', 'footer', 'overlay', 'comment', 'related');
+const INNER_CHROME_LANDMARKS = landmarkMask('nav');
+const CONTENT_LANDMARKS = landmarkMask('main', 'article');
+const HEADER = landmarkMask('header');
+const SITE_HINTS = maskOf('navigation', 'footer', 'aside', 'overlay', 'related', 'social', 'promotion');
+const COMMENT = maskOf('comment');
+/** A region with this share of the page is a wrapper, whose classes (`has-sidebar`) describe the page. */
+const WRAPPER_SHARE = 0.85;
+/** Text shorter than this is a label and not a sentence. */
+const PROSE_SIZE = 60;
+
+/** What one region inherits from those around it, and how it compares with those beside it. */
+export interface Setting {
+  hints: number;
+  /** The hints of just those regions around it that leave the headline out. */
+  branchHints: number;
+  landmarks: number;
+  /** Equal for regions reached through the same templates. */
+  path: number;
+  /** How many siblings share its shape, itself included. */
+  twins: number;
+  /** The nearest region of several blocks that has twins: a card or a post. */
+  item: Region | undefined;
+  /** The nearest region around it that holds the headline too. */
+  withHeadline: Region;
+  /** The outermost region around it that leaves the headline out. */
+  branch: Region;
+}
+
+/** Page-wide facts that many features draw on. */
+export class Survey {
+  readonly layout: Layout;
+  readonly size: RangeSum;
+  readonly linkSize: RangeSum;
+  readonly prose: RangeSum;
+  readonly headings: RangeSum;
+  readonly pictures: RangeSum;
+  readonly fields: RangeSum;
+  readonly prices: RangeSum;
+  readonly settings: Setting[];
+  /** The index of the block that names the page, or -1. */
+  readonly headline: number;
+  /** The region where prose is densest, which on an article is its body. */
+  readonly densest: Region;
+  /** For each block, a number that it shares with the blocks reached through the same templates. */
+  readonly families: Int32Array;
+  /** For each block, the heading above it, or -1, and the end of that heading's section. */
+  readonly sectionStarts: Int32Array;
+  readonly sectionEnds: Int32Array;
+
+  constructor(layout: Layout) {
+    const { blocks } = layout;
+    const sum = (pick: (block: BlockProfile) => number): RangeSum =>
+      new RangeSum(blocks.length, (index) => pick(blocks[index] as BlockProfile));
+    this.layout = layout;
+    this.size = sum((block) => block.size);
+    this.linkSize = sum((block) => block.linkSize);
+    this.prose = sum(proseOf);
+    this.headings = sum((block) => Math.sign(block.level));
+    this.pictures = sum((block) => block.picturesBefore);
+    this.fields = sum((block) => block.fieldsBefore);
+    this.prices = sum((block) => Math.sign(block.currencies));
+    this.settings = this.inherit();
+    this.densest = this.findDensest();
+    this.headline = this.findHeadline();
+    this.relateToHeadline();
+    this.families = numberAlike(blocks.map((block) => this.settingOf(block.home).path));
+    this.sectionStarts = new Int32Array(blocks.length);
+    this.sectionEnds = new Int32Array(blocks.length);
+    this.findSections();
+  }
+
+  settingOf(region: Region): Setting {
+    return this.settings[region.index] as Setting;
+  }
+
+  /** Whether the markup says that a block belongs to the site and not to the page. */
+  isChrome(block: BlockProfile): boolean {
+    const { hints: allHints, branchHints, landmarks } = this.settingOf(block.home);
+    const hints = this.headline >= 0 ? branchHints : allHints;
+    if (landmarks & (landmarks & CONTENT_LANDMARKS ? INNER_CHROME_LANDMARKS : CHROME_LANDMARKS | HEADER)) return true;
+    if (block.buttonSize >= block.size) return true;
+    return (hints & (this.layout.type === 'article' ? SITE_HINTS | COMMENT : SITE_HINTS)) !== 0;
+  }
+
+  private inherit(): Setting[] {
+    const { regions } = this.layout;
+    const kin = numberAlike(regions.map((region) => mix(region.shape, region.parent?.index ?? -1)));
+    const twinCounts = countAlike(kin);
+    const settings: Setting[] = [];
+    for (const region of regions) {
+      const outer = region.parent && settings[region.parent.index];
+      const twins = twinCounts[kin[region.index] as number] as number;
+      settings.push({
+        hints: (outer?.hints ?? 0) | (this.isWrapper(region) ? 0 : region.hints),
+        branchHints: 0,
+        landmarks: (outer?.landmarks ?? 0) | region.landmarks,
+        path: mix(outer?.path ?? 0, region.shape),
+        twins,
+        item: twins > 1 && region.end - region.first > 1 ? region : outer?.item,
+        withHeadline: region,
+        branch: region,
+      });
+    }
+    return settings;
+  }
+
+  isWrapper(region: Region): boolean {
+    return this.size.within(region) > this.size.total * WRAPPER_SHARE;
+  }
+
+  private findDensest(): Region {
+    const { blocks, regions } = this.layout;
+    const scores = new Float64Array(regions.length);
+    for (const block of blocks) {
+      const { hints, landmarks } = this.settingOf(block.home);
+      let score = proseOf(block) * (landmarks & CHROME_LANDMARKS || hints & CHROME_HINTS ? 0.2 : 1);
+      let region: Region | undefined = enclosing(block);
+      for (let step = 0; region && step < 4; step++, region = region.parent, score *= 0.6) {
+        (scores[region.index] as number) += score;
+      }
+    }
+    return regions.reduce((best, region) =>
+      (scores[region.index] as number) > (scores[best.index] as number) ? region : best,
+    );
+  }
+
+  private findHeadline(): number {
+    const { blocks, title, socialTitle } = this.layout;
+    let headline = -1;
+    let best = 1;
+    for (const [index, block] of blocks.entries()) {
+      if (block.level === 0 && (block.words > 30 || block.words < 3)) continue;
+      const { hints, landmarks } = this.settingOf(block.home);
+      const likeness = Math.max(similarity(block, title), similarity(block, socialTitle));
+      const rank = block.level === 1 ? 1.6 : block.level > 0 ? 0.3 : -0.6;
+      const misplaced = landmarks & CHROME_LANDMARKS || hints & NAVIGATION ? 0.5 : 0;
+      const score =
+        2 * likeness +
+        rank -
+        misplaced -
+        0.3 * share(block.linkSize, block.size) -
+        (index >= this.densest.end ? 0.5 : 0);
+      if (score > best) [headline, best] = [index, score];
+    }
+    return headline;
+  }
+
+  private relateToHeadline(): void {
+    const anchor = this.headline >= 0 ? this.headline : this.densest.first;
+    for (const region of this.layout.regions) {
+      if (!region.parent || holds(region, anchor)) continue;
+      const setting = this.settingOf(region);
+      const outer = this.settingOf(region.parent);
+      setting.withHeadline = outer.withHeadline;
+      setting.branchHints = outer.branchHints | (this.isWrapper(region) ? 0 : region.hints);
+      if (outer.withHeadline !== region.parent) setting.branch = outer.branch;
+    }
+  }
+
+  private findSections(): void {
+    const { blocks } = this.layout;
+    for (let index = 0, start = -1; index < blocks.length; index++) {
+      if ((blocks[index] as BlockProfile).level > 0) start = index;
+      this.sectionStarts[index] = start;
+    }
+    for (let index = blocks.length - 1, end = blocks.length; index >= 0; index--) {
+      this.sectionEnds[index] = end;
+      if ((blocks[index] as BlockProfile).level > 0) end = index;
+    }
+  }
+}
+
+const NAVIGATION = maskOf('navigation');
+
+export const holds = (region: Region, block: number): boolean => region.first <= block && block < region.end;
+
+/** The innermost region that holds the block and others too. */
+export const enclosing = ({ home }: BlockProfile): Region => (home.end - home.first > 1 ? home : (home.parent ?? home));
+
+export function proseOf(block: BlockProfile): number {
+  const plain = block.size - block.linkSize;
+  return block.level === 0 && (plain >= PROSE_SIZE || block.words >= 14) && plain > block.linkSize ? plain : 0;
+}
+
+/** How far two texts start with the same words, from 0 to 1. */
+export function similarity(block: TextProfile, other: TextProfile): number {
+  const words = block.leadingWords;
+  const others = other.leadingWords;
+  let common = 0;
+  for (const word of words) if (others.includes(word)) common++;
+  return Math.min(1, share(2 * common, words.length + others.length));
+}
+
+/** Numbers the distinct keys from 0, in order of first appearance. */
+export function numberAlike(keys: number[]): Int32Array {
+  const numbers = new Map<number, number>();
+  const result = new Int32Array(keys.length);
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index] as number;
+    let number = numbers.get(key);
+    if (number === undefined) {
+      number = numbers.size;
+      numbers.set(key, number);
+    }
+    result[index] = number;
+  }
+  return result;
+}
+
+/** Adds up a value, or else counts, for each number that `numberAlike` gave. */
+export function countAlike(numbers: Int32Array, valueAt?: (index: number) => number): Float64Array {
+  const totals = new Float64Array(numbers.length);
+  for (let index = 0; index < numbers.length; index++)
+    (totals[numbers[index] as number] as number) += valueAt ? valueAt(index) : 1;
+  return totals;
+}

@@ -1,0 +1,104 @@
+/** Receives each word's spelling. The trainer listens, so that the lexicons it writes can be read. */
+export type Speller = (hash: number, word: string) => void;
+
+const SEED = 0x1505;
+/** Hashes stay within the integers that V8 stores without allocating. */
+const MASK = 0x3fffffff;
+
+export const mix = (hash: number, code: number): number => (Math.imul(hash, 0x01000193) ^ code) & MASK;
+
+export function hashOf(word: string): number {
+  let hash = SEED;
+  for (let index = 0; index < word.length; index++) hash = mix(hash, word.charCodeAt(index) | 32);
+  return hash;
+}
+
+/** Longer class lists are styling utilities, which say little about what an element is. */
+const LONGEST_NAME = 120;
+
+/** Adds the words of a class list or an id: `postBody main-2` has `post`, `body` and `main`. */
+export function addNameWords(name: string, words: number[], spell?: Speller): void {
+  const end = Math.min(name.length, LONGEST_NAME);
+  let hash = SEED;
+  let start = 0;
+  let afterLower = false;
+  for (let index = 0; index <= end; index++) {
+    const code = index < end ? name.charCodeAt(index) : 32;
+    const lower = code >= 97 && code <= 122;
+    const upper = code >= 65 && code <= 90;
+    if (!lower && (!upper || afterLower)) {
+      if (index - start > 1) {
+        words.push(hash);
+        spell?.(hash, name.slice(start, index).toLowerCase());
+      }
+      hash = SEED;
+      start = upper ? index : index + 1;
+    }
+    if (lower || upper) hash = mix(hash, code | 32);
+    afterLower = lower;
+  }
+}
+
+/** How many of a block's first words are looked up. Notices and buttons give themselves away early. */
+const LEADING_WORDS = 16;
+
+/** Counts of what a block's text is made of. */
+export class TextProfile {
+  /** In scripts without spaces, two characters count as a word. */
+  words = 0;
+  capitalised = 0;
+  digits = 0;
+  commas = 0;
+  stops = 0;
+  currencies = 0;
+  separators = 0;
+  lastCharacter = 0;
+  /** Equal for equal texts. */
+  hash = SEED;
+  readonly leadingWords: number[] = [];
+
+  add(text: string, spell?: Speller): void {
+    let word = SEED;
+    let start = 0;
+    for (let index = 0; index <= text.length; index++) {
+      const code = index < text.length ? text.charCodeAt(index) : 32;
+      if ((code >= 97 && code <= 122) || (code >= 0xdf && code < 0xe00) || (code >= 0xac00 && code < 0xd7b0)) {
+        word = mix(word, code | 32);
+      } else if ((code >= 65 && code <= 90) || (code >= 0xc0 && code < 0xdf)) {
+        if (index === start) this.capitalised++;
+        word = mix(word, code | 32);
+      } else {
+        if (index > start) {
+          this.words++;
+          this.hash = mix(this.hash, word);
+          this.lastCharacter = 97;
+          if (this.leadingWords.length < LEADING_WORDS) {
+            this.leadingWords.push(word);
+            spell?.(word, text.slice(start, index).toLowerCase());
+          }
+        }
+        word = SEED;
+        start = index + 1;
+        if (code > 32 && code !== 0xa0) this.addOther(code);
+      }
+    }
+  }
+
+  private addOther(code: number): void {
+    this.hash = mix(this.hash, code);
+    if (code >= 48 && code <= 57) {
+      this.digits++;
+      if (this.lastCharacter < 48 || this.lastCharacter > 57) this.words++;
+    } else if (isStop(code)) this.stops++;
+    else if (code === 44 || code === 59 || code === 0x3001 || code === 0xff0c) this.commas++;
+    else if (code === 36 || code === 0xa3 || code === 0xa5 || code === 0x20ac || code === 0x20b9) this.currencies++;
+    else if (code === 124 || code === 0xb7 || code === 0xbb || code === 0xa9 || code === 0x2022 || code === 0x203a) {
+      this.separators++;
+    } else if (code >= 0x3040 && code < 0xa000) this.words += 0.5;
+    else if (code >= 0xe00 && code < 0x2000) this.words += 0.2;
+    this.lastCharacter = code;
+  }
+}
+
+export const isStop = (code: number): boolean =>
+  code === 46 || code === 33 || code === 63 || code === 0x3002 || code === 0xff01 || code === 0xff1f;

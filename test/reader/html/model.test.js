@@ -1,0 +1,24 @@
+import { statSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parsePage } from '../../../src/reader/html/page.js';
+import { describeLayout } from '../../../src/reader/html/select/layout.js';
+import { writeLayoutFeatures } from '../../../src/reader/html/select/layout-features.js';
+import { writeLexiconFeatures } from '../../../src/reader/html/select/lexicon-features.js';
+import { readModel } from '../../../src/reader/html/select/model.generated.js';
+import { Survey } from '../../../src/reader/html/select/survey.js';
+import { namesWrittenBy } from '../../../training/names-written-by.mjs';
+
+test('the weights were trained on the features that the code writes', () => {
+  const survey = new Survey(describeLayout(parsePage('<p>Tide</p>', undefined)));
+  const lexicons = { markup: new Map(), text: new Map(), heading: new Map() };
+  expect(readModel().features).toEqual({
+    layout: namesWrittenBy((table) => writeLayoutFeatures(table, 0, survey)),
+    lexicon: namesWrittenBy((table) => writeLexiconFeatures(table, 0, survey, lexicons)),
+  });
+});
+
+test('the weights stay under 300 kB', () => {
+  expect(statSync(new URL('../../../src/reader/html/select/model.generated.ts', import.meta.url)).size).toBeLessThan(
+    300_000,
+  );
+});

@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { CHROME, paragraphs, prose, read, site } from './pages.js';
+
+function expectInOrder(content, parts) {
+  let position = 0;
+  for (const part of parts) {
+    expect(content.slice(position)).toContain(part);
+    position = content.indexOf(part, position) + part.length;
+  }
+}
+
+describe.each([
+  ['a small site', 0],
+  ['a large site', 60],
+])('on %s', (_name, templates) => {
+  test('an article keeps its headline, code and table, and loses the menus', () => {
+    const body = `<h1>Tide log</h1>${paragraphs(3)}<h2>Reading</h2><pre>gauge --read</pre>${paragraphs(2, 3)}
+      <table><tr><th>Quay<th>Depth<tr><td>north<td>40</table><ul><li>Check the float<li>Oil it</ul>${paragraphs(1, 5)}`;
+    const { content, title } = read(site(`<main><article>${body}</article></main>`, { templates }));
+    expectInOrder(content, [
+      '# Tide log',
+      prose(0),
+      '## Reading',
+      'gauge --read',
+      '| north | 40 |',
+      '- Oil it',
+      prose(5),
+    ]);
+    expect(content).not.toMatch(CHROME);
+    expect(title).toBe('Tide log | Harbour');
+  });
+
+  test.each(['reply', 'comment', 'post', 'answer'])('a thread keeps each short "%s" with its author', (kind) => {
+    const replies = ['Same here.', 'Did you restart it?', 'Set retries=3 in the config.', 'Thanks, that worked!'];
+    const post = (name, author, text) =>
+      `<div class="${name}"><div class="by"><a href="/u/${author}">${author}</a></div><div class="words">${text}</div></div>`;
+    const thread = `<h1>Why does the gauge stick?</h1>${post('question', 'asker', paragraphs(6))}
+      <div>${replies.map((text, index) => post(kind, `user${index}`, `<p>${text}</p>`)).join('')}</div>`;
+    const { content } = read(site(`<div id="page">${thread}</div>`, { templates }), {
+      url: 'https://harbour.example/forum/7',
+    });
+    expectInOrder(content, [
+      '# Why does',
+      'asker',
+      prose(5),
+      ...replies.flatMap((text, index) => [`user${index}`, text]),
+    ]);
+    expect(content).not.toMatch(CHROME);
+  });
+
+  test.each([
+    ['Chinese', '港口办公室每天测量两次水位，并把读数记入账簿，再由第二位管理员核对。'],
+    ['Arabic', 'يقيس مكتب الميناء مستوى الماء مرتين في اليوم، ويسجل القراءات في دفتر خاص.'],
+    ['Thai', 'สำนักงานท่าเรือวัดระดับน้ำวันละสองครั้ง และบันทึกค่าที่อ่านได้ลงในสมุด'],
+  ])('%s text with no landmarks comes back whole', (_script, sentence) => {
+    const texts = Array.from({ length: 12 }, (_, index) => `${index}${sentence.repeat(1 + (index % 3))}`);
+    const { content } = read(site(`<div>${texts.map((text) => `<p>${text}</p>`).join('')}</div>`, { templates }));
+    expectInOrder(content, texts);
+    expect(content).not.toMatch(CHROME);
+  });
+
+  test('a long reference keeps every section, however alike', () => {
+    const names = Array.from({ length: 200 }, (_, index) => `option${index}`);
+    const sections = names.map((name) => `<h2>${name}</h2><p>${prose(1)}</p>`).join('');
+    const { content } = read(site(`<main><h1>Options</h1>${sections}<p>The limit is 4172.</p></main>`, { templates }));
+    expectInOrder(content, [...names.flatMap((name) => [`## ${name}`, prose(1)]), 'The limit is 4172.']);
+  });
+
+  test('a short notice comes back', () => {
+    expect(read(site('<div><p>The lock is closed on Monday.</p></div>', { templates })).content).toBe(
+      'The lock is closed on Monday.',
+    );
+  });
+});
+
+test('a page of links keeps them', () => {
+  const { content } = read(
+    '<h1>Index of /logs</h1><ul><li><a href="a.txt">a.txt</a><li><a href="b.txt">b.txt</a></ul>',
+  );
+  expectInOrder(content, ['# Index of /logs', 'a.txt', 'b.txt']);
+});
+
+test('a note points to fullPage when much was left out, and fullPage has it', () => {
+  const html = site(`<article><h1>Tide log</h1>${paragraphs(3)}</article>`, { templates: 60 });
+  expect(read(html).notes).toEqual([expect.stringContaining('fullPage')]);
+  expect(read(html, { fullPage: true })).toMatchObject({
+    content: expect.stringContaining('Menu entry 59'),
+    notes: [],
+  });
+  expect(read(`<nav><a href="/">Home</a></nav><article>${paragraphs(3)}</article>`).notes).toEqual([]);
+});

@@ -1,0 +1,24 @@
+import { parsePage } from '../dist/reader/html/page.js';
+import { renderBody } from '../dist/reader/html/render/render-blocks.js';
+import { Rendering } from '../dist/reader/html/render/rendering.js';
+import { describeLayout, hasText } from '../dist/reader/html/select/layout.js';
+import { Survey } from '../dist/reader/html/select/survey.js';
+import { htmlOf } from './corpus.mjs';
+import { labelBlocks } from './labels.mjs';
+
+/** Reads each page as the product does, and labels its blocks. `spellings` gives the word behind each hash. */
+export function readExamples(pages) {
+  const spellings = new Map();
+  // A slice would keep its whole page in memory.
+  const spell = (hash, word) => spellings.has(hash) || spellings.set(hash, Buffer.from(word).toString());
+  const examples = pages.flatMap((truth) => {
+    const page = parsePage(htmlOf(truth), truth.url ?? undefined);
+    const blocks = page.blocks.filter(hasText);
+    if (blocks.length === 0) return [];
+    const rendering = new Rendering(page.nodes, page.metadata, false);
+    const texts = blocks.map((block) => renderBody(rendering, block));
+    const survey = new Survey(describeLayout(page, spell));
+    return [{ site: truth.site, fold: truth.fold, survey, ...labelBlocks(texts, truth, survey) }];
+  });
+  return { examples, spellings };
+}
