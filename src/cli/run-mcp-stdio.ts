@@ -1,9 +1,24 @@
 import { serveMcpStdio } from '../hosts/mcp/stdio.js';
-import { createWeb } from '../tools/create-web.js';
+import { isSearchOff } from '../search/settings.js';
+import type { Web } from '../tools/create-web.js';
+import { FETCH_DEFINITION, TOOL_DEFINITIONS } from '../tools/definitions.js';
+import { type Tool, toFailure } from '../tools/tool.js';
 import { printWarning } from './output.js';
 
+// Hosts wait for the tool list as they start, so the tools' own code loads at the first call. A faulty setting then
+// reaches the user as that call's error, where a server that had exited would show only in the host's logs.
 export async function runMcpStdio(): Promise<void> {
-  const web = createWeb({ onWarning: printWarning });
-  await serveMcpStdio(web.tools);
-  await web.close();
+  let web: Promise<Web> | undefined;
+  const tools = (isSearchOff({}) ? [FETCH_DEFINITION] : TOOL_DEFINITIONS).map(
+    (definition, index): Tool => ({
+      ...definition,
+      readOnly: true,
+      execute(args, options) {
+        web ??= import('../tools/create-web.js').then(({ createWeb }) => createWeb({ onWarning: printWarning }));
+        return web.then((loaded) => (loaded.tools[index] as Tool).execute(args, options), toFailure);
+      },
+    }),
+  );
+  await serveMcpStdio(tools);
+  await (await web?.catch(() => undefined))?.close();
 }

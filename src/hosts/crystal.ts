@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { type Env, readVariable } from '../core/env.js';
-import { messageOf } from '../core/errors.js';
 import { userCacheDirectory } from '../store/cache-setting.js';
 import type { ToolDefinition } from '../tools/definitions.js';
 import { resolveToolSettings, type WebOptions } from '../tools/settings.js';
-import type { ToolResult } from '../tools/tool.js';
+import { type ToolResult, toFailure } from '../tools/tool.js';
 import { createWebService } from '../tools/web-service.js';
 import { createWebTools } from '../tools/web-tools.js';
 
@@ -34,6 +33,6 @@ export async function runCrystalTool(
   input: string,
   env: Env,
 ): Promise<{ stdout: string; failed: boolean }> {
-  const result = await execute(tool, input, env).catch((error: unknown) => ({ text: messageOf(error), isError: true }));
+  const result = await execute(tool, input, env).catch(toFailure);
   return { stdout: serialise(result.text), failed: result.isError };
 }

@@ -1,4 +1,5 @@
-import type { ErrorCode } from '../core/errors.js';
+import { type ErrorCode, toWebreachError } from '../core/errors.js';
+import { stripControls } from '../core/text.js';
 import type { Page } from '../fetch/page.js';
 import type { SearchResult } from '../search/types.js';
 import type { ToolSchema } from './schema.js';
@@ -27,4 +28,9 @@ export interface Tool {
   readOnly: boolean;
   /** Takes the model's arguments as an object or as JSON text. Never rejects: a failure is a result. */
   execute(args: unknown, options?: CallOptions): Promise<ToolResult>;
+}
+
+export function toFailure(error: unknown): ToolResult {
+  const { message, code } = toWebreachError(error);
+  return { text: stripControls(message), isError: true, code };
 }

@@ -1,5 +1,3 @@
-import { toWebreachError } from '../core/errors.js';
-import { stripControls } from '../core/text.js';
 import { QUERY_CHARACTERS } from '../reader/view.js';
 import { parseArguments } from './arguments.js';
 import {
@@ -12,7 +10,7 @@ import {
 import { formatPage } from './page-text.js';
 import { fitSearch, formatSearch } from './search-text.js';
 import type { ToolSettings } from './settings.js';
-import type { Tool, ToolResult } from './tool.js';
+import { type Tool, type ToolResult, toFailure } from './tool.js';
 import type { WebService } from './web-service.js';
 
 /** How far a text is over its host's limit, as a ratio: it fits at 1 or less. */
@@ -37,11 +35,7 @@ export function createWebTools(
       ...structuredClone(definition),
       name: settings.names[definition.name],
       readOnly: true,
-      execute: (args, options) =>
-        run(args, options?.signal).catch((caught: unknown) => {
-          const { message, code } = toWebreachError(caught);
-          return { text: stripControls(message), isError: true, code };
-        }),
+      execute: (args, options) => run(args, options?.signal).catch(toFailure),
     };
   }
 

@@ -63,7 +63,12 @@ test('the server exits quietly when its input ends', async () => {
   expect(await runCli(['mcp'])).toEqual({ status: 0, stdout: '', stderr: '' });
 });
 
-test('a bad setting stops the server with its name, and nothing on stdout', async () => {
-  const run = await runCli(['mcp'], { env: { WEBREACH_ALLOW_PRIVATE: '*' } });
-  expect(run).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining('WEBREACH_ALLOW_PRIVATE') });
+test('with search off only webfetch is listed, and a faulty setting is the error of its call', async () => {
+  const client = await connectStdio({ WEBREACH_SEARCH: 'off', WEBREACH_ROBOTS: 'perhaps' });
+  onTestFinished(() => client.close());
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['webfetch']);
+  expect(await callTool(client, 'webfetch', { url: 'http://docs.example' })).toEqual({
+    isError: true,
+    text: 'WEBREACH_ROBOTS must be on or off.',
+  });
 });
