@@ -8,7 +8,7 @@ const LABEL = String.raw`\[(?:[^\[\]\n]|\[[^\[\]\n]{0,300}\]){0,300}\]`;
 const LINK = new RegExp(String.raw`${LABEL}\(<?(?<target>${ADDRESS})>?(?: "[^"\n]{0,300}")?\)|${ADDRESS}`, 'gi');
 
 /** Equal for the spellings of one page that models produce. */
-function pageKey(address: unknown): string | undefined {
+export function pageKey(address: unknown): string | undefined {
   if (typeof address !== 'string' || !URL.canParse(address)) return undefined;
   const url = new URL(address);
   for (const name of [...url.searchParams.keys()]) if (name.startsWith('utm_')) url.searchParams.delete(name);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { runCli, scratchFolder } from '../support/index.js';
@@ -54,6 +54,11 @@ test('an answer with no search is called ungrounded, and lists no source', async
   const { stdout, status } = await run(['Tide?', ...CLAUDE]);
   expect([status, stdout]).toEqual([0, expect.stringMatching(/not grounded.*0 searches/s)]);
   expect(stdout).not.toMatch(/Sources|\[1\]/);
+});
+
+test('token counts that the server left out are not shown as zero', async () => {
+  const { run } = await rig([streaming([{ choices: [{ delta: { content: 'Six.' }, finish_reason: 'stop' }] }])]);
+  expect((await run(['Tide?', '-m', 'ollama/qwen3'])).stdout).toContain('0 searches · ollama');
 });
 
 test("Google's suggestions are shown as text", async () => {
@@ -133,6 +138,21 @@ describe('--history', () => {
     await run(['Sure?', '-m', 'gpt-5.5', '--history', file]);
     expect(requests[1].body).toContain(TIDES.url);
     expect(JSON.parse(readFileSync(file, 'utf8'))).toHaveLength(4);
+  });
+
+  test('fails before asking if the file cannot be saved', async () => {
+    const { run, requests } = await rig([searched()]);
+    const { status, stderr } = await run(['Tide?', ...CLAUDE, '--history', join(scratchFolder(), 'none', 'chat.json')]);
+    expect([status, requests, stderr]).toEqual([1, [], expect.stringContaining('cannot be saved')]);
+  });
+
+  test('saves through a symbolic link', async () => {
+    const folder = scratchFolder();
+    const [file, link] = [join(folder, 'chat.json'), join(folder, 'link.json')];
+    writeFileSync(file, '');
+    symlinkSync(file, link);
+    await (await rig([searched()])).run(['Tide?', ...CLAUDE, '--history', link]);
+    expect([lstatSync(link).isSymbolicLink(), JSON.parse(readFileSync(file, 'utf8')).length]).toEqual([true, 2]);
   });
 
   test('leaves a file that is no conversation alone', async () => {

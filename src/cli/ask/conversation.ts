@@ -1,92 +1,94 @@
-import { createInterface } from 'node:readline';
 import { type AskOptions, ask } from '../../agent/ask.js';
 import { toWebreachError } from '../../core/errors.js';
 import { oneLine, stripControls } from '../../core/text.js';
-import { resolveCredentials } from '../../models/credentials.js';
+import { checkAccess } from '../../models/exchange.js';
 import type { Message } from '../../models/history/message.js';
 import { planRoute } from '../../models/route.js';
 import { resolveTarget } from '../../models/target.js';
+import { saveHistory } from './history-file.js';
 import { printAnswer } from './print-answer.js';
-import { painterFor } from './style.js';
+import { type Paint, painterFor } from './style.js';
+import { typedEntries } from './typed-entries.js';
 
 const HELP = '/model NAME changes the model, /new starts afresh, and /exit or Ctrl-D leaves. Ctrl-C stops an answer.';
 
-export interface ConversationStart {
+export interface Conversation {
   options: AskOptions;
   messages: Message[];
   json: boolean;
-  /** Takes the conversation after each answer. */
-  save(messages: Message[]): void;
+  /** The file that takes the conversation after each answer. */
+  history?: string;
+}
+
+function say(text: string, format: Parameters<Paint>[0] = 'dim'): void {
+  process.stderr.write(`${painterFor(process.stderr)(format, stripControls(text))}\n`);
 }
 
 /** Says who will answer. A wrong name or a missing key fails here, before a question has been typed. */
-function introduce(options: AskOptions): string {
+function introduce(options: AskOptions): void {
   const target = resolveTarget(options);
   const { route } = planRoute(target);
-  resolveCredentials(target, route.wire);
-  return oneLine(`${route.vendor}/${target.model}. ${route.reason}`);
+  checkAccess(target);
+  say(oneLine(`${route.vendor}/${target.model}. ${route.reason}`));
 }
 
-/** Answers question after question from the terminal. A failed or stopped answer leaves the conversation as it was. */
-export async function converse(start: ConversationStart): Promise<void> {
-  let { options, messages } = start;
-  let answering: AbortController | undefined;
-  const paint = painterFor(process.stderr);
-  const say = (line: string): boolean => process.stderr.write(`${paint('dim', line)}\n`);
-  say(`${introduce(options)}\n${HELP}`);
-
-  async function handle(line: string): Promise<void> {
-    const [command, model] = line.split(/\s+/);
-    if (command === '/new') {
-      messages = [];
-      say('A new conversation.');
-    } else if (command === '/model') {
-      // The wire and the address belonged to the earlier vendor.
-      const sameVendor = !model || resolveTarget({ model }).vendor === resolveTarget(options).vendor;
-      const next = {
-        ...options,
-        model: model ?? options.model,
-        ...(!sameVendor && { wire: undefined, baseUrl: undefined }),
-      };
-      say(introduce(next));
-      options = next;
-    } else if (/^\/\w*$/.test(line)) say(HELP);
-    else {
-      answering = new AbortController();
-      process.stderr.write('\n');
-      ({ messages } = await printAnswer(
-        ask({ ...options, messages, prompt: line, signal: answering.signal }),
-        start.json,
-      ));
-      start.save(messages);
-    }
-  }
-
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt: `${paint('bold', '>')} ` });
-  let isOpen = true;
-  terminal.on('close', () => {
-    isOpen = false;
-  });
-  terminal.on('SIGINT', () => (answering ? answering.abort() : terminal.close()));
-  const prompt = (): void => {
-    process.stderr.write('\n');
-    if (isOpen) terminal.prompt();
+function changeModel(conversation: Conversation, model: string | undefined): void {
+  const { options } = conversation;
+  // The wire and the address belonged to the earlier vendor.
+  const sameVendor = !model || resolveTarget({ model }).vendor === resolveTarget(options).vendor;
+  const next = {
+    ...options,
+    model: model ?? options.model,
+    ...(!sameVendor && { wire: undefined, baseUrl: undefined }),
   };
-  prompt();
-  for await (const typed of terminal) {
-    const line = typed.trim();
-    if (line === '/exit' || line === '/quit') break;
-    try {
-      if (line) await handle(line);
-    } catch (error) {
-      const { code, message } = toWebreachError(error);
-      process.stderr.write(
-        `${code === 'cancelled' ? paint('dim', 'Stopped.') : paint('red', stripControls(message))}\n`,
-      );
-    }
-    answering = undefined;
-    prompt();
+  introduce(next);
+  conversation.options = next;
+}
+
+function startAfresh(conversation: Conversation): void {
+  const { history, messages } = conversation;
+  conversation.messages = [];
+  if (history && messages.length > 0) {
+    conversation.history = undefined;
+    say(`A new conversation. It is not saved, so that ${oneLine(history)} keeps the earlier one.`);
+  } else say('A new conversation.');
+}
+
+/** Prints the answer to one question. A failed or stopped answer leaves the conversation as it was. */
+export async function answerIn(conversation: Conversation, prompt: string, signal?: AbortSignal): Promise<void> {
+  const { options, messages, json, history } = conversation;
+  conversation.messages = (await printAnswer(ask({ ...options, messages, prompt, signal }), json)).messages;
+  if (history) saveHistory(history, conversation.messages);
+}
+
+async function handle(conversation: Conversation, entry: string, signal: AbortSignal): Promise<void> {
+  const [command, model] = entry.split(/\s+/);
+  if (entry === '/new') startAfresh(conversation);
+  else if (command === '/model') changeModel(conversation, model);
+  else if (command === '/new' || /^\/\w*$/.test(entry)) say(HELP);
+  else {
+    process.stderr.write('\n');
+    await answerIn(conversation, entry, signal);
   }
-  if (!isOpen) process.stderr.write('\n');
-  terminal.close();
+}
+
+/** Answers question after question from the terminal. */
+export async function converse(conversation: Conversation): Promise<void> {
+  let answering: AbortController | undefined;
+  const stopAnswer = (): boolean => {
+    answering?.abort();
+    return answering !== undefined;
+  };
+  introduce(conversation.options);
+  say(HELP);
+  for await (const entry of typedEntries(stopAnswer)) {
+    if (entry === '/exit' || entry === '/quit') break;
+    answering = new AbortController();
+    await handle(conversation, entry, answering.signal).catch((error) => {
+      const { code, message } = toWebreachError(error);
+      if (code === 'cancelled') say('Stopped.');
+      else say(message, 'red');
+    });
+    answering = undefined;
+  }
 }

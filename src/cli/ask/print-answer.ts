@@ -1,13 +1,7 @@
 import { oneLine } from '../../core/text.js';
-import type {
-  Citation,
-  DoneEvent,
-  ModelEvent,
-  SearchResultEvent,
-  SearchStartEvent,
-  ToolCall,
-} from '../../models/events.js';
+import type { DoneEvent, ModelEvent, SearchResultEvent, SearchStartEvent, ToolCall } from '../../models/events.js';
 import { printJson } from '../output.js';
+import { MarkedText } from './marked-text.js';
 import { Screen } from './screen.js';
 import { count } from './style.js';
 import { describeAnswer } from './summary.js';
@@ -29,41 +23,27 @@ function describeCall({ name, arguments: args }: ToolCall): string | undefined {
 }
 
 /** Turns events into what a person reads. */
-function createPrinter(screen: Screen): (event: ModelEvent) => void {
-  const cited: string[] = [];
-  const markersHere = new Set<string>();
-  let text = '';
-  let takesMarkers = false;
-
+function createPrinter(screen: Screen, answer: MarkedText): (event: ModelEvent) => void {
   function progress(line: string | undefined, next: string): void {
     screen.endParagraph();
     if (line) screen.note(screen.paintProgress('dim', line));
     screen.busy(next);
   }
 
-  // A marker can follow its claim only while nothing else has been printed. A link in the text needs none.
-  function mark({ url, start, end }: Citation): void {
-    if (!cited.includes(url)) cited.push(url);
-    if (!takesMarkers || end !== text.length || markersHere.has(url) || /https?:\/\//.test(text.slice(start, end)))
-      return;
-    markersHere.add(url);
-    screen.write(screen.paint('cyan', `[${cited.indexOf(url) + 1}]`));
-  }
-
   return (event) => {
+    if (event.type === 'text') return answer.write(event.text);
+    answer.flush();
     if (event.type === 'route') {
-      // Google's terms forbid adding to a grounded answer, and a pipe gets the answer as it was written.
-      takesMarkers = process.stdout.isTTY && event.wire !== 'gemini';
+      // Google's terms forbid changing a grounded answer, and a pipe gets the answer as it was written.
+      answer.takesMarkers = process.stdout.isTTY && !(event.wire === 'gemini' && event.mode === 'native');
       screen.busy('Asking');
-    } else if (event.type === 'text') {
-      text += event.text;
-      markersHere.clear();
-      screen.answer(event.text);
     } else if (event.type === 'reasoning') screen.busy('Thinking');
-    else if (event.type === 'citation') mark(event);
+    else if (event.type === 'citation') answer.cite(event);
     else if (event.type === 'search-start') progress(describeSearchStart(event), 'Searching');
-    else if (event.type === 'search-result') progress(describeSearchResult(event), 'Thinking');
-    else if (event.type === 'tool-call') progress(describeCall(event), 'Working');
+    else if (event.type === 'search-result') {
+      answer.addSources(event.sources);
+      progress(describeSearchResult(event), 'Thinking');
+    } else if (event.type === 'tool-call') progress(describeCall(event), 'Working');
     else if (event.type === 'tool-result') {
       progress(event.isError && event.name !== 'websearch' ? `  ${oneLine(event.text, 300)}` : undefined, 'Thinking');
     } else if (event.type === 'warning') {
@@ -71,7 +51,7 @@ function createPrinter(screen: Screen): (event: ModelEvent) => void {
       screen.busy('Asking');
     } else {
       screen.endParagraph();
-      screen.write(`${describeAnswer(event, screen.paint, process.stdout.isTTY)}\n`);
+      screen.write(`${describeAnswer(event, answer.cited, screen.paint, process.stdout.isTTY)}\n`);
     }
   };
 }
@@ -79,12 +59,14 @@ function createPrinter(screen: Screen): (event: ModelEvent) => void {
 /** Prints the events of one question as they come, and gives the last. */
 export async function printAnswer(events: AsyncIterable<ModelEvent>, json: boolean): Promise<DoneEvent> {
   const screen = new Screen();
-  const print = json ? printJson : createPrinter(screen);
+  const answer = new MarkedText(screen);
+  const print = json ? printJson : createPrinter(screen, answer);
   let last: ModelEvent | undefined;
   try {
     for await (last of events) print(last);
     return last as DoneEvent;
   } finally {
+    answer.flush();
     screen.rest();
     screen.endParagraph(1);
   }

@@ -12,7 +12,7 @@ export class Screen {
   readonly paintProgress: Paint = painterFor(process.stderr);
   /** The line feeds that the answer ends in, or `undefined` before its first character. */
   #lineFeeds?: number;
-  #hasBegun = false;
+  #startsParagraph = true;
   #progressCameLast = false;
   #spinner?: NodeJS.Timeout;
   readonly #wrap = process.stdout.isTTY ? createWordWrap(() => process.stdout.columns || 80) : undefined;
@@ -21,8 +21,8 @@ export class Screen {
   answer(text: string): void {
     // A CR at the end of one piece would become a second line feed before the LF of the next.
     const clean = stripControls(text.replace(/\r$/, ''));
-    const shown = this.#hasBegun ? clean : clean.replace(/^\n+/, '');
-    this.#hasBegun ||= shown !== '';
+    const shown = this.#startsParagraph ? clean.replace(/^\n+/, '') : clean;
+    this.#startsParagraph &&= shown === '';
     this.#put(this.#wrap?.push(shown) ?? shown);
   }
 
@@ -44,6 +44,7 @@ export class Screen {
   /** Ends the answer so far with a blank line, or with `lineFeeds` line ends. */
   endParagraph(lineFeeds = 2): void {
     this.write('');
+    this.#startsParagraph = true;
     const missing = lineFeeds - (this.#lineFeeds ?? lineFeeds);
     if (missing > 0) this.write('\n'.repeat(missing));
   }

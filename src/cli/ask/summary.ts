@@ -18,8 +18,12 @@ function describeSource({ url, title }: Source, number: number, paint: Paint): s
 }
 
 /** Cited sources come first, numbered as the markers in the text are. */
-function describeSources({ sources, citations }: DoneEvent, paint: Paint, isTerminal: boolean): string[] {
-  const citedUrls = [...new Set(citations.map((citation) => citation.url))];
+function describeSources(
+  sources: readonly Source[],
+  citedUrls: readonly string[],
+  paint: Paint,
+  isTerminal: boolean,
+): string[] {
   const cited = citedUrls.flatMap((url) => sources.find((source) => source.url === url) ?? []);
   const others = sources.filter((source) => !cited.includes(source));
   const shown = others.slice(0, Math.max(0, (isTerminal ? LISTED_ON_A_TERMINAL : LISTED_SOURCES) - cited.length));
@@ -32,10 +36,7 @@ function describeSources({ sources, citations }: DoneEvent, paint: Paint, isTerm
 
 // Google's terms ask for its suggestions beside a grounded answer. A terminal can show their text and links.
 function describeSuggestions(html: string, paint: Paint): string[] {
-  const chips = suggestionLinks(html).map(
-    ({ url, title }) => `- ${title}
-  ${paint('dim', toLink(url))}`,
-  );
+  const chips = suggestionLinks(html).map(({ url, title }) => `- ${title ?? ''}\n  ${paint('dim', toLink(url))}`);
   return chips.length > 0 ? ['', paint('bold', 'Google Search suggestions'), ...chips] : [];
 }
 
@@ -45,17 +46,19 @@ function describeGrounding({ grounded, usage }: DoneEvent): string {
 }
 
 /** What follows an answer: its sources, or that it has none, and the usage. */
-export function describeAnswer(done: DoneEvent, paint: Paint, isTerminal: boolean): string {
+export function describeAnswer(done: DoneEvent, cited: readonly string[], paint: Paint, isTerminal: boolean): string {
   const { usage, route } = done;
+  const tokens = `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`;
   const facts = [
     count(usage.searches, 'search', 'searches'),
-    `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`,
+    // Some local servers count nothing.
+    ...(usage.inputTokens + usage.outputTokens > 0 ? [tokens] : []),
     route.mode === 'off' ? `${route.vendor}, search off` : `${route.vendor}, ${route.mode} search`,
     ...(done.stop === 'end' ? [] : [`unfinished (${done.stop})`]),
   ];
   return [
     ...(done.sources.length > 0
-      ? describeSources(done, paint, isTerminal)
+      ? describeSources(done.sources, cited, paint, isTerminal)
       : [paint('yellow', describeGrounding(done))]),
     ...describeSuggestions(done.searchSuggestions ?? '', paint),
     '',
