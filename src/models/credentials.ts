@@ -47,9 +47,10 @@ export function resolveCredentials(target: Target, wire: WireName): Credentials 
     const header = key.name.endsWith('_AUTH_TOKEN') ? undefined : KEY_HEADERS[wire];
     headers[header ?? 'authorization'] = `${header ? '' : 'Bearer '}${checkKey(key.value, key.name)}`;
   }
+  const given = Object.entries(options.headers ?? {});
+  for (const [name, value] of given) headers[name.toLowerCase()] = value;
   const secrets = [key?.value ?? '', target.baseUrl?.password ?? ''];
-  for (const [name, value] of Object.entries(options.headers ?? {})) {
-    headers[name.toLowerCase()] = value;
+  for (const [name, value] of [...given, ...(target.baseUrl?.searchParams ?? [])]) {
     if (/auth|key|token|secret/i.test(name)) secrets.push(value.replace(/^Bearer /i, ''));
   }
   return { headers, source: key?.name, secrets };

@@ -56,6 +56,12 @@ function endpointOf({ target, request }: Exchange): URL {
   return url;
 }
 
+function unreachable(cause: WebreachError, { record, baseUrlVariable, options }: Target): WebreachError {
+  const setting = options.baseUrl ? 'the base URL' : (baseUrlVariable ?? record.baseUrlVariables?.[0]);
+  const advice = record.local ? ` Start the server, or check ${setting}.` : '';
+  return new WebreachError('network', `${record.label} could not be reached: ${cause.message}${advice}`, { cause });
+}
+
 async function* attempt(exchange: Exchange): AsyncGenerator<ModelEvent, Reply> {
   const { target, http, request, signal } = exchange;
   const wire = WIRES[request.origin.wire];
@@ -85,7 +91,8 @@ async function* attempt(exchange: Exchange): AsyncGenerator<ModelEvent, Reply> {
     return reply;
   } catch (error) {
     if (error instanceof ReportedFailure) throw refusal({ headers: {}, body: error.body });
-    throw response && error instanceof WebreachError && error.code === 'network' ? streamCut() : error;
+    if (!(error instanceof WebreachError) || error.code !== 'network') throw error;
+    throw response ? streamCut() : unreachable(error, target);
   } finally {
     watchdog.stop();
     response?.discard();

@@ -18,6 +18,8 @@ export type FailureKind =
   /** The vendor's own earlier payloads were refused, and it may take them in another form. */
   | 'replay'
   | 'overflow'
+  /** The vendor has no model of that name. */
+  | 'model'
   | 'other';
 
 export interface Failure {
@@ -63,6 +65,7 @@ const OVERFLOW = anyOf(
   'when context the overflows',
   'exceeds the maximum number of tokens',
 );
+const NO_SUCH_MODEL = anyOf('model.not.found', 'invalid model( name|:)');
 const NOT_ABOUT_SEARCH = anyOf(
   'without (a corresponding|its required|`tool_result`)',
   'tool was provided',
@@ -75,7 +78,6 @@ const NOT_ABOUT_SEARCH = anyOf(
   'duplicate|must be unique',
   'json mode|tool_choice',
   'content_filter|considered high risk|content exists risk',
-  'model_not_found',
 );
 const SEARCH = anyOf(
   'search.{0,80}(not (enabled|supported|available|allowed|permitted)|disabled|unsupported|unavailable)',
@@ -127,11 +129,14 @@ export function classifyFailure(failure: Failure, request: FailedRequest): Failu
   if (status === 402 || outOfQuota || CREDIT.test(text)) return 'credit';
   if (FUNCTIONS.test(text)) return 'functions';
   if (request.declaresSearch && isGeminiSearchQuota(failure.body)) return 'search';
+  // A local server may report this as a 500, and the same request would only overflow again.
+  if (status !== 429 && OVERFLOW.test(text)) return 'overflow';
   if (isPassing(failure, labels)) return 'passing';
   if (REPAIRABLE.test(text)) return request.replaysPayloads ? 'replay' : 'other';
-  if (OVERFLOW.test(text)) return 'overflow';
+  if (NO_SUCH_MODEL.test(text)) return 'model';
   if (NOT_ABOUT_SEARCH.test(text)) return 'other';
   if (request.declaresSearch && SEARCH.test(text)) return 'search';
+  if (status === 404 && /model/i.test(text)) return 'model';
   if (status !== 400 && status !== 422) return 'other';
   if (request.replaysPayloads && request.record.mayRefuseReplay) return 'replay';
   // A gateway that does not know the declaration often refuses the request without saying why.

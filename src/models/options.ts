@@ -106,6 +106,11 @@ function checkLocation(location: unknown): void {
 
 export function checkModelOptions(options: ModelOptions): void {
   if (!isObject(options as unknown)) throw invalidOption('The options', 'an object, such as { model }', options);
+  for (const name of ['apiKey', 'baseUrl'] as const) {
+    // The value is not quoted, as it may be a key.
+    if (typeof (options[name] ?? '') !== 'string')
+      throw new WebreachError('invalid_argument', `${name} must be a string.`);
+  }
   checkChoice('search', options.search, SEARCH_MODES);
   checkChoice('wire', options.wire, WIRE_NAMES);
   checkChoice('recency', options.recency, Object.keys(RECENCY_DAYS));

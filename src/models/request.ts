@@ -3,7 +3,14 @@ import { fitToWindow } from './context-window.js';
 import { declareSearch, type SearchDeclaration } from './declaration.js';
 import type { WarningEvent } from './events.js';
 import { toolCharacters } from './history/fit.js';
-import { currentReplies, type Message, type Origin, partsOf, type Refusals } from './history/message.js';
+import {
+  currentReplies,
+  type Message,
+  type Origin,
+  partsOf,
+  type Refusals,
+  type SearchPart,
+} from './history/message.js';
 import { type Destination, prepareHistory } from './history/prepare.js';
 import { shortId } from './ids.js';
 import { mergeJson } from './merge.js';
@@ -53,6 +60,13 @@ function declareWithinBudget(
   return left > 0 || resumes ? declareSearch(form, target, Math.max(1, left)) : undefined;
 }
 
+// Gemini holds a search's sources back for as long as its replies end in function calls.
+function pendingSearches(messages: readonly Message[], { wire }: Origin): SearchPart[] {
+  const replies = currentReplies(messages);
+  const settled = replies.findLastIndex((reply) => reply.origin?.wire !== wire || partsOf(reply, 'source').length > 0);
+  return replies.slice(settled + 1).flatMap((reply) => partsOf(reply, 'search').filter((part) => part.pending));
+}
+
 function callsToKeep(offer: Offer): Destination['keepCalls'] {
   if (!offer.functions) return 'none';
   return offer.offered.length > 0 ? 'all' : 'own';
@@ -100,9 +114,7 @@ export function prepareRequest(target: Target, offer: Offer, input: RequestInput
     maxOutputTokens,
   });
 
-  const previous = currentReplies(input.messages).at(-1);
-  const pending =
-    previous?.origin?.wire === route.wire ? partsOf(previous, 'search').filter((part) => part.pending) : [];
+  const pending = pendingSearches(input.messages, origin);
   const additions = [record.wires[route.wire], search?.body, options.extraBody];
   return {
     body: additions.reduce<JsonObject>((body, fields) => mergeJson(body, fields, 'join'), base),

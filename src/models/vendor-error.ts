@@ -17,7 +17,6 @@ function quote(body: unknown, { secrets }: Credentials): string {
 function advise(kind: FailureKind, failure: Failure, target: Target, keySource?: string): [ErrorCode, string] {
   const { record, baseUrlVariable = 'the base URL' } = target;
   const status = statusOf(failure);
-  const said = errorText(failure.body);
   if (kind === 'key') {
     const remedy = keySource ? `Check ${keySource}.` : `Set ${record.keyVariables?.[0] ?? 'the apiKey option'}.`;
     return ['unauthorized', `${remedy} ${record.keyHint ?? ''}`];
@@ -36,7 +35,7 @@ function advise(kind: FailureKind, failure: Failure, target: Target, keySource?:
     const wait = retryDelayOf(failure);
     return ['rate_limited', `Try again ${wait ? `in ${formatDuration(wait)}` : 'later'}.`];
   }
-  if (status === 404 && /model/i.test(said)) return ['unknown_model', 'Check the name of the model.'];
+  if (kind === 'model') return ['unknown_model', 'Check the name of the model.'];
   if (status && (status < 400 || status === 404 || status === 405)) {
     const hint =
       Object.keys(record.wires).length > 1 ? ' If the server has only Chat Completions, set the wire to chat.' : '';

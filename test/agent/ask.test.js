@@ -3,7 +3,7 @@ import { findCitedLinks } from '../../src/agent/links.js';
 import { reply, serve } from '../support/index.js';
 import { article, failureOf, openWeb, redirect, routes } from '../support/web.js';
 import { MODEL_ON, setUp, toolsIn } from '../vendors/harness.js';
-import { calling, HARBOUR, searched, TIDES } from '../vendors/index.js';
+import { calling, HARBOUR, searched, streaming, TIDES } from '../vendors/index.js';
 
 const LOCAL = 'ollama/qwen3';
 const SEARCH = calling(['websearch', { query: 'high tide today' }]);
@@ -278,4 +278,28 @@ describe('links', () => {
       expected,
     );
   });
+});
+
+test("Gemini's search counts once, however many calls come before its sources", async () => {
+  const { ask } = await setUp([
+    { ...searched(''), ...calling(['clock']) },
+    calling(['clock']),
+    streaming([
+      {
+        candidates: [
+          {
+            content: { parts: [{ text: 'Six.' }] },
+            finishReason: 'STOP',
+            groundingMetadata: {
+              webSearchQueries: ['high tide today'],
+              groundingChunks: [{ web: { uri: TIDES.url } }],
+            },
+          },
+        ],
+      },
+    ]),
+  ]);
+  const { of, done } = await ask({ model: 'gemini-3.5-flash', tools: [tool('clock')] });
+  expect([done.usage.searches, of('search-start').length]).toEqual([1, 1]);
+  expect(of('search-result')).toMatchObject([{ id: of('search-start')[0].id, sources: [{ url: TIDES.url }] }]);
 });

@@ -110,6 +110,9 @@ test.each([
   ['gemini-3.5-flash', said('Function call is missing a thought_signature'), 'model_error', /signature/],
   ['claude-opus-5', said('prompt is too long: 250000 tokens'), 'model_error', /context window/],
   ['deepseek-flash', said('Unknown field search_context_size'), 'model_error', /size\.$/],
+  ['gpt-9', said("The requested model 'gpt-9' does not exist.", 400, { code: 'model_not_found' }), 'unknown_model', /name of the model/],
+  ['grok-9', failing(400, { error: 'Model not found: grok-9' }), 'unknown_model', /name of the model/],
+  ['ollama/qwen3', said('the prompt is longer than the context length currently available', 500), 'model_error', /context window/],
   ['claude-opus-9', said('model: claude-opus-9', 404), 'unknown_model', /name of the model/],
   ['gpt-5.5', failing(404, 'Not Found'), 'model_error', /OPENAI_BASE_URL.*wire to chat/],
   ['gpt-5.5', failing(307, '', { location: '/elsewhere' }), 'model_error', /OPENAI_BASE_URL/],
@@ -141,6 +144,21 @@ test.each([
   expect(shown).toContain('[redacted]');
   expect(shown).not.toContain('1c0a');
   expect(shown).not.toContain('\x1b');
+});
+
+test("a key in the base URL's query is kept out of errors too", async () => {
+  const { turn, vendor } = await setUp([(response, { url }) => said(`No route to ${url}`, 404)(response)]);
+  const error = await failureOf(turn({ model: 'compatible/x', baseUrl: `${vendor.url}/v1?api-key=in-the-query` }));
+  expect(error.message).toContain('api-key=[redacted]');
+});
+
+test('a local server that is not running is named, with what to do', async () => {
+  const { turn, vendor } = await setUp([]);
+  await vendor.close();
+  expect(await failureOf(turn({ model: 'ollama/qwen3' }))).toMatchObject({
+    code: 'network',
+    message: expect.stringMatching(/^Ollama could not be reached: .*Start the server, or check OLLAMA_BASE_URL/),
+  });
 });
 
 describe('a passing failure', () => {

@@ -136,6 +136,7 @@ describe('bad input', () => {
     [{ model: undefined }, /WEBREACH_MODEL/],
     [{ search: 'yes' }, /auto, native, client, off/],
     [{ wire: 'chat' }, /wire for anthropic must be messages/],
+    [{ apiKey: 12345 }, /apiKey must be a string\.$/],
     [{ maxUses: 0 }, /maxUses/],
     [{ location: { country: 'England' } }, /two-letter/],
     [{ recency: 'hour' }, /day, week/],

@@ -10,7 +10,7 @@ import { printAnswer } from './print-answer.js';
 import { type Paint, painterFor } from './style.js';
 import { typedEntries } from './typed-entries.js';
 
-const HELP = '/model NAME changes the model, /new starts afresh, and /exit or Ctrl-D leaves. Ctrl-C stops an answer.';
+const HELP = '/model NAME changes the model, /new starts afresh, and /exit or Ctrl-D leaves.\nCtrl-C stops an answer.';
 
 export interface Conversation {
   options: AskOptions;

@@ -12,7 +12,7 @@ export interface ReplyContext {
   vendor: string;
   /** The names of the functions that were offered. */
   offered?: readonly string[];
-  /** Searches of the previous reply whose results are still to come. */
+  /** Searches of earlier replies whose results are still to come. */
   pending?: readonly SearchPart[];
   policy?: DomainPolicy;
   maxOutputTokens?: number;

@@ -62,7 +62,7 @@ export function createGeminiReader(reply: Reply): WireReader {
     reply.usage.outputTokens = sumOf(usage.candidatesTokenCount, usage.thoughtsTokenCount);
   }
 
-  // A search beside a function call is announced in one reply and grounded in the next. It counts once.
+  // A search beside a function call is announced in one reply and grounded in a later one. It counts once.
   function settleSearches(sources: unknown[], resultsComeLater: boolean): void {
     const earlier = reply.context.pending ?? [];
     const queriesOf = (searches: readonly SearchPart[]): Set<unknown> => new Set(searches.flatMap((s) => s.queries));
@@ -71,7 +71,7 @@ export function createGeminiReader(reply: Reply): WireReader {
     if (unannounced.length > 0 || (sources.length > 0 && announced.size + reply.searches.length === 0)) {
       reply.startSearch(freshId(), unannounced);
     }
-    const open = [...earlier, ...(resultsComeLater ? [] : reply.searches)];
+    const open = resultsComeLater ? [] : [...earlier, ...reply.searches];
     // Google does not say which query found which page.
     for (const search of open) reply.endSearch(search.id, search === open.at(-1) ? sources : []);
     const counted = queriesOf(earlier);
