@@ -6,17 +6,17 @@ import { trainForest } from './boosting.mjs';
 import { learnLexicons, votesOf } from './lexicons.mjs';
 import { namesWrittenBy } from './names-written-by.mjs';
 
-export const BOOSTING = {
-  trees: 160,
+const BOOSTING = {
+  trees: 260,
   depth: 5,
-  rate: 0.13,
+  rate: 0.1,
   rowsPerTree: 30_000,
   columnShare: 0.25,
   damping: 3,
   leastLeaf: 1,
 };
 
-export function featureNames(survey) {
+function featureNames(survey) {
   const lexicons = readLexicons({ markup: [], text: [], heading: [] });
   return {
     layout: namesWrittenBy((table) => writeLayoutFeatures(table, 0, survey)),

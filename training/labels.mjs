@@ -7,11 +7,13 @@ const RUN = 3;
 /** Below 1, so that headings and bylines count for more than their few words. */
 const SIZE_EXPONENT = 0.85;
 /** What one snippet weighs, where a fully labelled page's content weighs 1. */
-const SNIPPET_WEIGHT = 0.1;
+const SNIPPET_WEIGHT = 0.06;
+/** Texts that are scored by runs of words were marked to the word, and there are few of them. */
+const EXACT_TEXT_WEIGHT = 2.5;
 
 export function labelBlocks(texts, truth, survey) {
   if (truth.text === null) return labelBySnippets(texts, truth);
-  const labelled = labelByText(texts, truth.text);
+  const labelled = labelByText(texts, truth.text, truth.metric === 'shingles' ? EXACT_TEXT_WEIGHT : 1);
   ignoreCutOffTail(labelled, survey);
   return labelled;
 }
@@ -31,7 +33,7 @@ function ignoreCutOffTail({ labels, weights }, { families, layout }) {
   if (tailSize > total * 0.25) weights.fill(0, last + 1, tail.at(-1) + 1);
 }
 
-function labelByText(texts, expectedText) {
+function labelByText(texts, expectedText, pageWeight) {
   const blocks = texts.map(wordsOf);
   const expected = new ExpectedText(wordsOf(expectedText));
   const copies = new Map();
@@ -51,7 +53,7 @@ function labelByText(texts, expectedText) {
   if (found < expected.words.length * 0.3 || found === 0) return { labels, weights: new Float32Array(blocks.length) };
   const content = sizes.reduce((sum, size, index) => sum + size * labels[index], 0);
   const total = sizes.reduce((sum, size) => sum + size, 0);
-  return { labels, weights: Float32Array.from(sizes, (size) => size / Math.max(content, total / 4)) };
+  return { labels, weights: Float32Array.from(sizes, (size) => (pageWeight * size) / Math.max(content, total / 4)) };
 }
 
 class ExpectedText {

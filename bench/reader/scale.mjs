@@ -14,6 +14,7 @@ const SLOW_PAGES = {
   'nested quotes and lists': (count) => '<blockquote><ul><li>a'.repeat(count / 3),
   'nested tables': (count) => '<table><tr><th>a<td>b'.repeat(count / 3),
   'unclosed formatting': (count) => '<b><i><a href="/a">a<p>'.repeat(count / 3),
+  'a long link around blocks': (count) => `<a href="/${'a&amp;'.repeat(count)}">${'<p>a'.repeat(count)}`,
   'one table': (count) => `<table>${'<tr><td>a<td rowspan=2>b'.repeat(count)}`,
   'one paragraph of marks': (count) => '<b>*</b>[_<code>`</code><span></span>\\( &lt;'.repeat(count),
 };

@@ -8,7 +8,7 @@ const UNREAD = new Set(['script', 'style', 'template', 'button', 'svg', 'noscrip
 const LEAST_LETTERS = 20;
 
 const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-const withoutSpace = (text) => text.replace(/[\s\u200b]/g, '');
+const withoutSpace = (text) => text.replace(/[\s\p{Cc}\p{Cf}]/gu, '');
 
 function textOf(node) {
   if (node.nodeName === '#text') return node.value;

@@ -22,6 +22,7 @@ describe('text', () => {
       '<p># a *b* [c](d) &lt;e&gt;</p><p>1. f</p>',
       '\\# a \\*b\\* [c\\](d) \\<e>\n\n1\\. f',
     ],
+    ['keeps highlighted inline code whole', '<code><span>a</span> <span>b</span></code> <code>c</code>', '`a b` `c`'],
     ['keeps exponents apart', '10<sup>3</sup> on the 1<sup>st</sup>, H<sub>2</sub>O', '10^3 on the 1st, H2O'],
     ['parts labels that touch', '<span>Price</span><span>$5</span> <span>T</span><span>ide</span>', 'Price $5 Tide'],
     ['sets ruby text in brackets', '<ruby>潮<rp>(</rp><rt>しお</rt><rp>)</rp></ruby>', '潮(しお)'],
@@ -32,6 +33,8 @@ describe('structure', () => {
   cases([
     ['headings', '<h1>A</h1><h3><b>B</b> <code>c</code></h3>', '# A\n\n### B `c`'],
     ['headings lose their permalinks', '<h2>A<a href="#a">¶</a></h2><h2><a href="#b">B</a></h2>', '## A\n\n## B'],
+    ['rules', '<h1>A</h1><hr>b<hr><hr>c<hr>', '# A\n\nb\n\n---\n\nc'],
+    ['a headline given twice', '<h1>A</h1><h1>A</h1>', '# A'],
     ['nested lists', '<ul><li>a<ol><li>b<li>c</ol><li>d</ul>', '- a\n  1. b\n  2. c\n- d'],
     ['a list set directly in a list', '<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>', '- a\n  - b\n- c'],
     ['list numbers', '<ol start="9"><li>a<li><p>b<p>c</ol>', '9. a\n10. b\n\n    c'],
@@ -66,6 +69,7 @@ describe('links and pictures', () => {
     ['awkward addresses', '<a href="/a b(c">[a</a>', '[\\[a](https://harbour.example/a%20b%28c)'],
     ['links that lead nowhere', '<a href="javascript:go()">a</a> <a href="#top">b</a><a href="/c"> </a>', 'a b'],
     ['a link that shows its address', '<a href="https://a.example/b">https://a.example/b</a>', '<https://a.example/b>'],
+    ['a headline that links to its page', '<h1><a href="tides.html">A</a></h1>', '# A'],
     ['a link around a card', '<a href="/a"><h3>A</h3><p>b</p></a>', '### [A](https://harbour.example/a)\n\nb'],
     ['pictures', '<img alt="Chart" src="c.png">', '![Chart](https://harbour.example/guide/c.png)'],
     ['lazy pictures', '<img alt="A" src="data:," data-src="/a.png">', '![A](https://harbour.example/a.png)'],
@@ -110,6 +114,13 @@ describe('code', () => {
       '<pre><span class="line">a</span>\n<span class="line"></span>\n<span class="line">b</span></pre>',
       '```\na\n\nb\n```',
     ],
+    [
+      'line numbers in plain boxes',
+      '<pre><div><div>1</div><div>a</div></div><div><div>2</div><div>7</div></div></pre>',
+      '```\na\n7\n```',
+    ],
+    ['a label that names the language', '<p>JS</p><pre class="language-js">a</pre>', '```js\na\n```'],
+    ['a block that is its own copy button', '<div class="copy-to-clipboard"><pre>a</pre></div>', '```\na\n```'],
     ['Windows line ends', '<pre>a\r\n b\r\n</pre>', '```\na\n b\n```'],
     ['a fence inside', '<pre>```\na\n```</pre>', '````\n```\na\n```\n````'],
     [

@@ -66,6 +66,14 @@ describe.each([
     expectInOrder(content, [...names.flatMap((name) => [`## ${name}`, prose(1)]), 'The limit is 4172.']);
   });
 
+  test('a manual keeps the signature of each entry', () => {
+    const names = Array.from({ length: 12 }, (_, index) => `gauge${index}()`);
+    const entries = names.map(
+      (name, index) => `<dt><a href="/api/${index}"><code>${name}</code></a></dt><dd>${paragraphs(1, index)}</dd>`,
+    );
+    expectInOrder(read(site(`<main><h1>API</h1><dl>${entries.join('')}</dl></main>`, { templates })).content, names);
+  });
+
   test('a short notice comes back', () => {
     expect(read(site('<div><p>The lock is closed on Monday.</p></div>', { templates })).content).toBe(
       'The lock is closed on Monday.',

@@ -11,6 +11,9 @@ import { TreeBuilder } from './tree-builder.js';
 type KeptAttribute = AttributeName | 'class' | 'id';
 const KEPT_ATTRIBUTES = new NameTable([...ATTRIBUTES, 'class', 'id'].map((name) => ({ name: name as KeptAttribute })));
 
+/** An element's classes are read again for each block inside it. */
+const LONGEST_CLASS_LIST = 2_000;
+
 const END_OF_SCRIPT = /<\/script[\s/>]/gi;
 const END_OF_STYLE = /<\/style[\s/>]/gi;
 const END_OF_TITLE = /<\/title[\s/>]|<\/head>|<body[\s>]/gi;
@@ -87,9 +90,9 @@ class PageParser implements TokenizerCallbacks {
   onattribend(): void {
     const { element, attributeName: name, attributeValue: source } = this;
     if (name === undefined) return;
-    if (name === 'class') element.className ||= source;
+    if (name === 'class') element.className ||= source.slice(0, LONGEST_CLASS_LIST);
     else if (name === 'id') element.id ||= decodeAttribute(source);
-    else element.attributes = { name, source, next: element.attributes };
+    else element.attributes = { name, source, value: undefined, next: element.attributes };
   }
 
   onopentagend(end: number): void {

@@ -48,6 +48,8 @@ export type AttributeName = (typeof ATTRIBUTES)[number];
 export interface Attribute {
   readonly name: AttributeName;
   readonly source: string;
+  /** `source` with its entities decoded, once it has been asked for. */
+  value: string | undefined;
   readonly next: Attribute | undefined;
 }
 
@@ -76,7 +78,9 @@ export class Node {
 
   attribute(name: AttributeName): string | undefined {
     for (let attribute = this.attributes; attribute; attribute = attribute.next) {
-      if (attribute.name === name) return decodeAttribute(attribute.source);
+      if (attribute.name !== name) continue;
+      attribute.value ??= decodeAttribute(attribute.source);
+      return attribute.value;
     }
     return undefined;
   }

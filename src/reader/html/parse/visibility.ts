@@ -63,7 +63,7 @@ export function markHidden({ nodes, resources }: Tree): void {
 function stateOf(nodes: Node[], node: Node): 'shown' | 'collapsed' | 'never' {
   const { className } = node;
   if (className && NOTABLE_CLASS.test(className)) {
-    if (NEVER_TEXT_CLASS.test(className) && node.tag.level !== 1 && !wrapsFormula(nodes, node)) return 'never';
+    if (NEVER_TEXT_CLASS.test(className) && !holdsContent(nodes, node)) return 'never';
     if (COLLAPSED_CLASS.test(className) && !SHOWN_AT_SOME_WIDTH.test(className)) return 'collapsed';
   }
   const hidden = node.attribute('hidden');
@@ -88,8 +88,14 @@ function isHiddenBySheet(node: Node, selectors: Set<string>): boolean {
   );
 }
 
+/** The same classes turn up on a code block that has a copy button, and on a headline that a logo stands in for. */
+function holdsContent(nodes: Node[], node: Node): boolean {
+  const opening = nodes.slice(node.index, Math.min(node.end, node.index + SMALL_ELEMENT));
+  return opening.some(({ tag }) => tag.level === 1 || tag.name === 'pre' || tag.name === 'code' || tag.name === 'math');
+}
+
 function isCopyButton(nodes: Node[], node: Node): boolean {
-  if (node.tag.name !== 'button' || node.end - node.index > SMALL_ELEMENT) return false;
+  if (node.tag.name !== 'button' || node.end - node.index > SMALL_ELEMENT || holdsContent(nodes, node)) return false;
   return /^\s*(?:copy|copied)\b/i.test(node.attribute('aria-label') ?? textOf(nodes, node));
 }
 

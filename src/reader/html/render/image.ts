@@ -19,7 +19,7 @@ export function imageMarkdown(rendering: Rendering, image: Node, alt: string): s
     rendering.destination(
       image.attribute('data-src') ?? image.attribute('data-lazy-src') ?? image.attribute('data-original'),
     ) ?? rendering.destination(image.attribute('src'));
-  if (source === undefined && alt === '') return undefined;
+  if (source === undefined && (alt.length <= 3 || /icon|logo/i.test(alt))) return undefined;
   return `![${escapeText(alt, EVERY_HAZARD, true)}](${source ?? ''})`;
 }
 

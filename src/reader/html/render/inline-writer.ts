@@ -26,6 +26,7 @@ export class InlineWriter {
   private readonly waiting: Span[] = [];
   private readonly emphases: Span[] = [];
   private gap: '' | ' ' | '\n' = '';
+  private gapInCode = false;
   private inLink = false;
 
   /** The last character written, or a space where one is due. */
@@ -37,25 +38,27 @@ export class InlineWriter {
   text(source: string, kind: 'text' | 'code' = 'text'): void {
     const folded = UNTIDY_SPACE.test(source) ? source.replace(/\s+/g, ' ') : source;
     const text = folded.trim();
-    if (folded.startsWith(' ')) this.space();
+    if (folded.startsWith(' ')) this.space(kind);
     if (text === '') return;
-    this.startContent();
+    this.startContent(kind);
     this.append(kind, text);
-    if (folded.endsWith(' ')) this.space();
+    if (folded.endsWith(' ')) this.space(kind);
   }
 
   /** Markdown that is ready as it is. */
   literal(markdown: string): void {
-    this.startContent();
+    this.startContent('literal');
     this.append('literal', markdown);
   }
 
-  space(): void {
+  space(kind: Piece['kind'] = 'text'): void {
+    this.gapInCode = kind === 'code' && (this.gap === '' || this.gapInCode);
     this.gap ||= ' ';
   }
 
   lineBreak(): void {
     this.gap = '\n';
+    this.gapInCode = false;
   }
 
   openEmphasis(mark: Mark): Span {
@@ -105,8 +108,10 @@ export class InlineWriter {
     return span;
   }
 
-  private startContent(): void {
-    if (this.gap !== '' && this.pieces.length > 0) this.append('text', this.gap);
+  private startContent(kind: Piece['kind']): void {
+    const joinsCode =
+      this.gapInCode && kind === 'code' && this.pieces.at(-1)?.kind === 'code' && this.waiting.length === 0;
+    if (this.gap !== '' && this.pieces.length > 0) this.append(joinsCode ? 'code' : 'text', this.gap);
     this.gap = '';
     if (this.waiting.length === 0) return;
     for (const span of this.waiting.splice(0)) {

@@ -52,6 +52,8 @@ class InlineRenderer {
   private codeUntil = 0;
   /** Two elements touch here with no text between them. */
   private seam = false;
+  /** The last text was a link's. */
+  private afterLink = false;
 
   constructor(rendering: Rendering, style: InlineStyle) {
     this.rendering = rendering;
@@ -79,7 +81,7 @@ class InlineRenderer {
     const { writer } = this;
     const { name, block } = node.tag;
     const inCode = node.index < this.codeUntil;
-    if (node.tag === TEXT) this.text(node.text, inCode);
+    if (node.tag === TEXT) this.text(node, inCode);
     else if (name === 'br') writer.lineBreak();
     else if (name === 'img') this.image(node);
     else if (isFormula(node)) {
@@ -103,10 +105,12 @@ class InlineRenderer {
     return true;
   }
 
-  private text(text: string, inCode: boolean): void {
+  private text(node: Node, inCode: boolean): void {
+    const { text } = node;
     // Style sheets set neighbouring labels apart. Without them, `Price` and `$5` would run together.
     if (this.seam && !inCode && startsNewWord(this.writer.lastCharacter, text)) this.writer.space();
     this.seam = false;
+    this.afterLink = node.index < this.linkUntil;
     if (this.markdown && !inCode && hasTex(text)) this.textWithTex(text);
     else this.writer.text(text, inCode && this.markdown ? 'code' : 'text');
   }
@@ -126,10 +130,8 @@ class InlineRenderer {
     const href = node.attribute('href');
     if (href === undefined) return true;
     if (href.includes('#') && node.size > 0 && node.size <= 3 && GLYPH.test(this.peek(node) ?? 'text')) return false;
-    if (this.followsElement(node)) {
-      if (this.linkUntil === node.index && node.index >= this.codeUntil) this.writer.space();
-      this.seam = true;
-    }
+    if (this.afterLink && node.index >= Math.max(this.codeUntil, this.linkUntil)) this.writer.space();
+    this.seam ||= this.followsElement(node);
     if (node.size === 0 && PICTURE_FILE.test(href)) return true;
     if (this.markdown && node.index >= Math.max(this.codeUntil, this.linkUntil) && isOwnLabel(href, this.peek(node))) {
       this.writer.literal(`<${href}>`);
@@ -143,7 +145,9 @@ class InlineRenderer {
     if (node.index < this.linkUntil) return;
     this.linkUntil = node.end;
     const destination = this.markdown ? this.rendering.destination(node.attribute('href')) : undefined;
-    if (destination) this.closeAt(node.end, this.writer.openLink(destination));
+    // Many headlines link to their own page.
+    if (destination && !(this.style.plain && destination === this.rendering.address))
+      this.closeAt(node.end, this.writer.openLink(destination));
   }
 
   private emphasis(node: Node, mark: Mark): void {
@@ -201,7 +205,7 @@ class InlineRenderer {
 function startsNewWord(before: string, text: string): boolean {
   if (before === ' ') return false;
   const pair = before + text.slice(0, 2);
-  return /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}\d|[\p{L}\d:][$€£]|\d\p{L}\p{L}|:[\p{L}\d])/u.test(pair);
+  return /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Lu}{2}\p{Ll}|\p{Ll}\d|[\p{L}\d:][$€£]|\d\p{L}\p{L}|:[\p{L}\d])/u.test(pair);
 }
 
 const isOwnLabel = (href: string, label: string | undefined): boolean =>

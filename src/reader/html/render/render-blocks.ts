@@ -5,6 +5,7 @@ import { type Node, walk } from '../parse/tree.js';
 import { renderCode } from './code.js';
 import { escapeLineStarts } from './escape.js';
 import { renderInline } from './inline.js';
+import { isRedundant } from './redundant.js';
 import type { Rendering } from './rendering.js';
 import { renderTable } from './table.js';
 
@@ -24,7 +25,8 @@ export function renderBlocks(
   const linked = new Set<Node>();
   let content = '';
   let previous: Block | undefined;
-  for (const block of blocks) {
+  for (const [index, block] of blocks.entries()) {
+    if (isRedundant(rendering.nodes, block, previous, blocks[index + 1])) continue;
     // A link around several blocks, as on a card, is given once.
     const link = block.link && block.size > 0 && !linked.has(block.link) ? block.link : undefined;
     let body = renderBody(rendering, block, link);

@@ -13,7 +13,7 @@ export class Rendering {
   readonly nodes: Node[];
   readonly markdown: boolean;
   private readonly base: URL | undefined;
-  private readonly address: string | undefined;
+  readonly address: string | undefined;
   private spent = 0;
 
   constructor(nodes: Node[], { base, url }: Metadata, markdown: boolean) {
@@ -31,8 +31,8 @@ export class Rendering {
 
   /** An absolute address fit for a Markdown link, or nothing if following it would be of no use. */
   destination(reference: string | undefined): string | undefined {
-    const trimmed = reference?.trim();
-    if (!trimmed || trimmed.length > LONGEST_URL || trimmed.startsWith('#')) return undefined;
+    const trimmed = reference && reference.length <= LONGEST_URL ? reference.trim() : '';
+    if (!trimmed || trimmed.startsWith('#')) return undefined;
     const url = this.resolve(trimmed);
     if (url === undefined || (this.address && url.startsWith(`${this.address}#`))) return undefined;
     this.spend(url.length);

@@ -1,25 +1,43 @@
 import type { BlockProfile } from './layout.js';
 import { keepPlainPage, SHORT_PAGE } from './plain-pages.js';
-import { enclosing, holds, type Survey } from './survey.js';
+import { countAlike, enclosing, holds, type Survey } from './survey.js';
 import { keepThread } from './threads.js';
 
 /** From this chance on, a block is kept for the sake of the kept blocks around it. */
 const PLAUSIBLE = 0.15;
 const LIKELY = 0.55;
 const SURE = 0.9;
+const LONGEST_FIELD = 70;
+/** In blocks. */
+const LONGEST_GAP = 5;
 
 /** Turns chances into a choice, and then mends what a choice made block by block would break. */
-export function chooseBlocks(survey: Survey, chances: Float32Array): boolean[] {
+export function chooseBlocks(survey: Survey, ownChances: Float32Array): boolean[] {
+  const chances = evenOutItems(survey, ownChances);
   const cutOff = bestCutOff(survey.layout.blocks, chances);
   const kept = Array.from(chances, (chance) => chance >= cutOff);
   if (survey.headline >= 0) kept[survey.headline] = true;
   dropStrayChrome(survey, kept, chances);
   keepThread(survey, kept);
   fillGaps(survey, kept, chances);
+  closeManual(survey, kept);
   completeLists(survey, kept);
   matchHeadings(survey, kept, chances);
   keepPlainPage(survey, kept);
   return kept;
+}
+
+/** The same field of each card in a listing should share one fate, so short blocks lean toward their family's mean. */
+function evenOutItems({ families, layout }: Survey, chances: Float32Array): Float32Array {
+  const counts = countAlike(families);
+  const sizes = countAlike(families, (index) => (layout.blocks[index] as BlockProfile).size);
+  const totals = countAlike(families, (index) => chances[index] as number);
+  return chances.map((chance, index) => {
+    const family = families[index] as number;
+    const count = counts[family] as number;
+    if (count < 4 || (sizes[family] as number) > count * LONGEST_FIELD) return chance;
+    return 0.4 * chance + (0.6 * (totals[family] as number)) / count;
+  });
 }
 
 /** The chance from which to keep blocks, so that the expected F1 of the page's words is highest. */
@@ -53,7 +71,7 @@ function dropStrayChrome(survey: Survey, kept: boolean[], chances: Float32Array)
   }
 }
 
-/** Keeps code and tables that stand in the content, and a lone paragraph between two kept siblings. */
+/** Keeps code and tables that stand in the content, the term of a kept definition, and a lone paragraph between two kept siblings. */
 function fillGaps(survey: Survey, kept: boolean[], chances: Float32Array): void {
   const { blocks } = survey.layout;
   const first = kept.indexOf(true);
@@ -68,9 +86,26 @@ function fillGaps(survey: Survey, kept: boolean[], chances: Float32Array): void 
       kept[index] =
         inContent &&
         (plausible || (!isMenu && (block.kind === 'code' || kept[index - 1] === true) && !survey.isChrome(block)));
+    } else if (block.tag === 'dt') {
+      kept[index] = kept[index + 1] === true && blocks[index + 1]?.tag !== 'dt';
     } else if (plausible && block.tag === 'p' && kept[index - 1] && kept[index + 1]) {
       kept[index] = holds(parent, index - 1) && holds(parent, index + 1);
     }
+  }
+}
+
+/** A manual's signatures and one-line steps look like clutter, and are not. Where there is code, short gaps are closed. */
+function closeManual(survey: Survey, kept: boolean[]): void {
+  const { blocks } = survey.layout;
+  if (survey.layout.declaresThread) return;
+  if (blocks.filter((block, index) => kept[index] && (block.kind === 'code' || block.codeSize > 0)).length < 2) return;
+  for (
+    let start = kept.indexOf(true), end = kept.indexOf(true, start + 1);
+    end > 0;
+    start = end, end = kept.indexOf(true, end + 1)
+  ) {
+    if (end - start - 1 > LONGEST_GAP) continue;
+    for (let index = start + 1; index < end; index++) kept[index] = !survey.isChrome(blocks[index] as BlockProfile);
   }
 }
 

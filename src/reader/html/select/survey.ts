@@ -15,12 +15,15 @@ const COMMENT = maskOf('comment');
 const WRAPPER_SHARE = 0.85;
 /** Text shorter than this is a label and not a sentence. */
 const PROSE_SIZE = 60;
+const LEAST_COLUMN = 600;
 
 /** What one region inherits from those around it, and how it compares with those beside it. */
 export interface Setting {
   hints: number;
   /** The hints of just those regions around it that leave the headline out. */
   branchHints: number;
+  /** Of those, the hints of regions too small to be the content column, which is often called `with-sidebar`. */
+  trustedHints: number;
   landmarks: number;
   /** Equal for regions reached through the same templates. */
   path: number;
@@ -71,6 +74,7 @@ export class Survey {
     this.densest = this.findDensest();
     this.headline = this.findHeadline();
     this.relateToHeadline();
+    this.trustHints();
     this.families = numberAlike(blocks.map((block) => this.settingOf(block.home).path));
     this.sectionStarts = new Int32Array(blocks.length);
     this.sectionEnds = new Int32Array(blocks.length);
@@ -83,8 +87,7 @@ export class Survey {
 
   /** Whether the markup says that a block belongs to the site and not to the page. */
   isChrome(block: BlockProfile): boolean {
-    const { hints: allHints, branchHints, landmarks } = this.settingOf(block.home);
-    const hints = this.headline >= 0 ? branchHints : allHints;
+    const { trustedHints: hints, landmarks } = this.settingOf(block.home);
     if (landmarks & (landmarks & CONTENT_LANDMARKS ? INNER_CHROME_LANDMARKS : CHROME_LANDMARKS | HEADER)) return true;
     if (block.buttonSize >= block.size) return true;
     return (hints & (this.layout.type === 'article' ? SITE_HINTS | COMMENT : SITE_HINTS)) !== 0;
@@ -101,6 +104,7 @@ export class Survey {
       settings.push({
         hints: (outer?.hints ?? 0) | (this.isWrapper(region) ? 0 : region.hints),
         branchHints: 0,
+        trustedHints: 0,
         landmarks: (outer?.landmarks ?? 0) | region.landmarks,
         path: mix(outer?.path ?? 0, region.shape),
         twins,
@@ -162,6 +166,15 @@ export class Survey {
       setting.withHeadline = outer.withHeadline;
       setting.branchHints = outer.branchHints | (this.isWrapper(region) ? 0 : region.hints);
       if (outer.withHeadline !== region.parent) setting.branch = outer.branch;
+    }
+  }
+
+  private trustHints(): void {
+    const column = Math.max(LEAST_COLUMN, this.prose.total / 2);
+    for (const region of this.layout.regions) {
+      if (!region.parent || holds(region, this.headline) || this.isWrapper(region)) continue;
+      const own = this.prose.within(region) > column ? region.hints & COMMENT : region.hints;
+      this.settingOf(region).trustedHints = this.settingOf(region.parent).trustedHints | own;
     }
   }
 

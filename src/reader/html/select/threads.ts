@@ -88,7 +88,7 @@ function authorOf(survey: Survey, post: Region, body: Region): number | undefine
       const block = blocks[index] as BlockProfile;
       return block.size > 1 && block.size < LONGEST_BYLINE && block.digits < block.size - 1 && test(block, index);
     });
-  const inherited = survey.settingOf(body).hints & AUTHOR;
+  const inherited = survey.settingOf(post).hints & AUTHOR;
   const isMarked = (block: BlockProfile): boolean =>
     ((inherited ? block.home.hints : survey.settingOf(block.home).hints) & AUTHOR) !== 0;
   return (
