@@ -35,7 +35,9 @@ export function reconcileSearch(
   }
   if (!ours) return [];
   const [under, over] = theirsWins ? [ours, theirs] : [theirs, ours];
-  return [mergeJson(under ?? {}, over, 'replace'), ...further];
+  // Every version takes a domain list, but for OpenAI's preview.
+  const type = /preview/.test(`${theirs?.type}`) ? undefined : theirs?.type;
+  return [mergeJson(under ?? {}, { ...over, ...(type !== undefined && { type }) }, 'replace'), ...further];
 }
 
 /** Adds a search's request fields. Lists are joined, the builder's values stay, and other fields are not copied. */
@@ -44,9 +46,20 @@ export function withSearchFields(settings: JsonObject, fields: JsonObject): Json
   return { ...settings, ...mergeJson(fields, Object.fromEntries(given), 'join') };
 }
 
-/** Takes out the fields that switch a search on without a tool, and says whether one did. */
-export function takeOutSearchFields(settings: JsonObject): { rest: JsonObject; wasOn: boolean } {
-  const { enable_search: qwen, search_options: _qwenOptions, web_search_options: openai, ...rest } = settings;
+/**
+ * Takes out the fields that go with a vendor's search, as an endpoint that refuses the search may refuse them too.
+ * It says whether one of them switched a search on without a tool.
+ */
+export function takeOutSearchFields(
+  settings: JsonObject,
+  hasBuiltInTools: boolean,
+): { rest: JsonObject; wasOn: boolean } {
+  const { enable_search: qwen, search_options: _options, web_search_options: openai, include, ...rest } = settings;
+  const included = asArray(include).filter((item) => !`${item}`.startsWith('web_search_call.'));
+  if (included.length > 0) rest.include = included;
+  const { includeServerSideToolInvocations: flag, ...toolConfig } = asObject(rest.toolConfig);
+  // Gemini's other built-in tools need the flag too.
+  if (flag && !hasBuiltInTools) rest.toolConfig = toolConfig;
   return { rest, wasOn: Boolean(qwen || openai) };
 }
 

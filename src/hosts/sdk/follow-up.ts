@@ -4,6 +4,7 @@ import { WIRES } from '../../models/wires/index.js';
 import type { ToolOutput, Turn } from '../../models/wires/wire.js';
 import { DIALECTS } from './dialects.js';
 import type { RequestPlan } from './plan-request.js';
+import { forcesOurTools } from './tool-choice.js';
 
 /** One reply, with the results of the calls that were answered here. */
 export interface Exchange {
@@ -51,7 +52,9 @@ export function followUp(plan: RequestPlan, exchange: Exchange): JsonObject[] {
 }
 
 /** The parameters that go on from `params`. */
-export function nextParams(params: JsonObject, plan: RequestPlan, exchange: Exchange, entries: unknown[]): JsonObject {
+export function nextParams(given: JsonObject, plan: RequestPlan, exchange: Exchange, entries: unknown[]): JsonObject {
+  const { tool_choice: _choice, ...unforced } = given;
+  const params = forcesOurTools(plan.request, plan.ours) ? unforced : given;
   if (isStoredByVendor(plan)) {
     return { ...params, input: entries, ...(!params.conversation && { previous_response_id: exchange.responseId }) };
   }

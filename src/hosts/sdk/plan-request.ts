@@ -2,6 +2,7 @@ import { asArray, asObject, type JsonObject } from '../../core/json.js';
 import { declareSearch } from '../../models/declaration.js';
 import { type WarningEvent, warning } from '../../models/events.js';
 import type { Offer } from '../../models/offer.js';
+import { invalidOption } from '../../models/options.js';
 import type { Target } from '../../models/target.js';
 import type { SearchForm } from '../../models/vendors/record.js';
 import { WIRES } from '../../models/wires/index.js';
@@ -10,6 +11,7 @@ import { planOwnOffer } from '../own-loop.js';
 import { isOurCallableTool, toCallableTool } from './callable-tool.js';
 import { fieldsForReplay, reconcileSearch, takeOutSearchFields, withSearchFields } from './declared-search.js';
 import { DIALECTS, describeFunction, isCallableTool, type SdkWire, type SortedTools } from './dialects.js';
+import { redirectChoice } from './tool-choice.js';
 
 // Stands for the functions of callable tools, which are not known until the SDK asks for them.
 const CALLABLE = { name: 'its-callable-tools' };
@@ -37,6 +39,8 @@ export interface RequestPlan extends RequestSetup {
 function ownTools(settings: JsonObject, { wire, webTools, target }: RequestSetup): SortedTools {
   const isAdded = (tool: unknown): boolean =>
     isOurCallableTool(tool) || (Boolean(target.options.xSearch) && asObject(tool).type === 'x_search');
+  if (settings.tools != null && !Array.isArray(settings.tools))
+    throw invalidOption("The request's tools", 'a list', settings.tools);
   const sorted = DIALECTS[wire].sort(asArray(settings.tools).filter((tool) => !isAdded(tool)));
   const isOurs = ({ name, description }: ReturnType<typeof describeFunction>): boolean =>
     webTools.some((tool) => tool.name === name && tool.description === description);
@@ -74,13 +78,14 @@ function applyRoute(
   own: SortedTools,
   functions: unknown[],
   offer: Offer,
-  { target, refusal }: RequestSetup,
+  { target, wire, refusal }: RequestSetup,
 ): { settings: JsonObject; warnings: WarningEvent[] } {
   const search = offer.form && declareSearch(offer.form, target);
   // The builder's tools come first, so that a cache breakpoint on its last function still covers them.
   const tools = [...own.others, ...functions, ...reconcileSearch(own.searches, search?.tools ?? [], target)];
-  const { rest, wasOn } = search || offer.searchesAnyway ? { rest: given, wasOn: false } : takeOutSearchFields(given);
-  const { tools: _given, ...fields } = withSearchFields(rest, search?.body ?? {});
+  const { rest, wasOn } =
+    search || offer.searchesAnyway ? { rest: given, wasOn: false } : takeOutSearchFields(given, own.others.length > 0);
+  const { tools: _given, ...fields } = withSearchFields(redirectChoice(rest, offer, target, wire), search?.body ?? {});
   const warnings = [...offer.warnings, ...(search?.warnings ?? [])];
   if (refusal) warnings.push(warning('fallback', offer.route.reason));
   else if (wasOn || (!search && own.searches.length > 0)) {

@@ -1,3 +1,4 @@
+import { asArray, asObject } from '../../core/json.js';
 import { Answer } from '../../models/answer.js';
 import type { WarningEvent } from '../../models/events.js';
 import type { AssistantMessage, Message, ToolMessage } from '../../models/history/message.js';
@@ -23,7 +24,10 @@ export interface Progress {
 export function addUp({ earlier, steps }: Progress): Answer {
   const answer = new Answer(earlier);
   for (const { reply, message, results, clientSearches } of steps) {
+    if (reply.text) answer.pass({ type: 'text', text: reply.text });
     answer.add(reply, message);
+    // A paused reply goes on in mid-sentence. One after a call starts a paragraph.
+    if (reply.stop === 'tool_calls') answer.endStep();
     answer.messages.push(...results);
     answer.sources.push(...results.flatMap((result) => result.sources ?? []));
     answer.usage.searches += clientSearches;
@@ -38,8 +42,17 @@ export function remember(entries: readonly object[], progress: Progress): void {
   for (const entry of entries) progressAt.set(entry, progress);
 }
 
-/** The progress at the last entry of a history that came from `read`. */
+// Anthropic and Gemini put tool results in a user's message too.
+function isQuestion(entry: unknown): boolean {
+  const { role, content, parts } = asObject(entry);
+  const blocks = asArray(content ?? parts).map(asObject);
+  return role === 'user' && !blocks.some((block) => block.type === 'tool_result' || block.functionResponse);
+}
+
+/** The progress at the last entry of a history that came from `read`. A later question starts afresh. */
 export function recall(history: readonly unknown[]): Progress {
-  const known = history.map((entry) => progressAt.get(entry as object)).findLast(Boolean);
-  return known ?? { earlier: [], steps: [] };
+  const index = history.findLastIndex((entry) => progressAt.has(entry as object));
+  const known = progressAt.get(history[index] as object) ?? { earlier: [], steps: [] };
+  if (!history.slice(index + 1).some(isQuestion)) return known;
+  return { earlier: [...known.earlier, ...addUp(known).messages], steps: [] };
 }

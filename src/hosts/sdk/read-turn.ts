@@ -1,7 +1,7 @@
 import { citeLinks } from '../../agent/links.js';
 import { runCalls } from '../../agent/run-calls.js';
 import type { Toolbox } from '../../agent/toolbox.js';
-import { throwIfAborted } from '../../core/deadline.js';
+import { abortable, throwIfAborted } from '../../core/deadline.js';
 import type { JsonObject } from '../../core/json.js';
 import { Answer } from '../../models/answer.js';
 import { type StopReason, type ToolCall, type WarningEvent, warning } from '../../models/events.js';
@@ -96,7 +96,7 @@ export async function readTurn(
   const before = recall(DIALECTS[wire].history(params));
   const pending = partsOf(before.steps.at(-1)?.message, 'search').filter((search) => search.pending);
   const reply = new Reply({ vendor, policy, pending, offered: offer.offered.map((spec) => spec.name) });
-  const responseId = await readResponse(WIRES[wire], response, reply);
+  const responseId = await abortable(readResponse(WIRES[wire], response, reply), options.signal);
 
   const earlierReplies = before.steps.map((step) => step.reply);
   const limit = limitReached([...earlierReplies, reply], options);

@@ -15,7 +15,7 @@ export interface ReadOptions {
    * the model gets as JSON. If it throws, the model gets the error's message.
    */
   onCall?(call: Pick<ToolCall, 'id' | 'name' | 'arguments'>, options: { signal: AbortSignal }): unknown;
-  /** Stops the tools. The SDK's request takes its own signal. */
+  /** Stops the tools and the wait for a stream. The SDK's request takes its own signal. */
   signal?: AbortSignal;
 }
 

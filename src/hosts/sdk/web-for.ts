@@ -1,6 +1,7 @@
 import { MAX_STEPS } from '../../agent/ask.js';
+import { throwIfAborted } from '../../core/deadline.js';
 import { asObject, type JsonObject } from '../../core/json.js';
-import { checkCount, checkModelOptions } from '../../models/options.js';
+import { checkCount, checkModelOptions, invalidOption } from '../../models/options.js';
 import { CONTINUATIONS } from '../../models/turn.js';
 import { createWeb } from '../../tools/create-web.js';
 import { enabledTools, targetAt, warnOnce } from '../own-loop.js';
@@ -80,9 +81,12 @@ export function webFor<Client extends SdkClient>(client: Client, options: SdkWeb
   }
 
   async function run(first: JsonObject, send: Send, call?: ReadOptions): Promise<PlainTurn> {
+    if (typeof send !== 'function')
+      throw invalidOption("run's second argument", 'a function that sends a request', send);
     const messages: JsonObject[] = [];
     // A copy, since several runs may share one set of parameters.
     for (let params = { ...first }; ; ) {
+      throwIfAborted(call?.signal);
       const turn = await readUnprepared(params, await sendUntilAccepted(params, prepare(params), send), call);
       messages.push(...turn.messages);
       if (!turn.next) return { ...turn, messages };

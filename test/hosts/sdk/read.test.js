@@ -242,3 +242,89 @@ describe('a failure', () => {
     expect(await failureOf(run(params(), { signal: AbortSignal.abort() }))).toMatchObject({ code: 'cancelled' });
   });
 });
+
+test.each([
+  ['messages', (client) => client.messages],
+  ['responses', (client) => client.responses],
+  ['chat', (client) => client.chat.completions],
+])('a stream helper on %s is read after its events have been shown', async (wire, apiOf) => {
+  const { client, web, params } = await connect(wire, [{ text: 'At 06:12.' }]);
+  const request = web.prepare(params());
+  const stream = apiOf(client).stream(request);
+  for await (const _event of stream);
+  expect((await web.read(request, stream)).text).toBe('At 06:12.');
+});
+
+test.each(['messages', 'responses', 'gemini'])(
+  'a new question on %s inherits nothing from one that was broken off',
+  async (wire) => {
+    const steps = [{ text: 'Looking. ', ...SEARCHING }, { text: 'Four.' }];
+    const { api, web, params, send, run } = await connect(wire, steps, gateway);
+    const first = await web.read(params(), await send(web.prepare(params())));
+    const question = wire === 'gemini' ? { parts: [{ text: '2 + 2?' }] } : { content: '2 + 2?' };
+    const turn = await run({
+      ...first.next,
+      [api.history]: [...first.next[api.history], { role: 'user', ...question }],
+    });
+    expect(turn).toMatchObject({ text: 'Four.', grounded: false, sources: [], usage: { searches: 0 } });
+  },
+);
+
+test.each([
+  ['messages', { type: 'tool', name: 'web_search' }, { type: 'tool', name: 'websearch' }],
+  ['messages', { type: 'any' }, { type: 'any' }],
+  ['responses', { type: 'web_search' }, { type: 'function', name: 'websearch' }],
+  ['chat', 'required', 'required'],
+])('on %s, the choice %j forces websearch once', async (wire, choice, sent) => {
+  const { run, params, requests } = await connect(wire, [SEARCHING, { text: 'At 06:12.' }], gateway);
+  await run(params(undefined, { tool_choice: choice }));
+  expect(requests.map(({ json }) => json.tool_choice)).toEqual([sent, undefined]);
+});
+
+test("a choice that the builder's function can meet stays", async () => {
+  const { api, run, params, requests } = await connect('chat', [SEARCHING, calling(['finish'])]);
+  await run(params([api.declare('finish')], { tool_choice: 'required' }));
+  expect(requests.map(({ json }) => json.tool_choice)).toEqual(['required', 'required']);
+});
+
+test.each(['responses', 'gemini'])(
+  'recovering a prepared request on %s leaves no field of the search',
+  async (wire) => {
+    const { web, params, send } = await connect(wire, [failing(400, { error: { message: 'Bad request' } })]);
+    const request = web.prepare(params());
+    const recovered = await send(request).catch((error) => web.recover(request, error));
+    expect(JSON.stringify(recovered)).not.toMatch(/web_search|googleSearch|includeServerSide/);
+  },
+);
+
+test("Claude's search keeps the builder's version under a domain policy, and OpenAI's preview gives way", async () => {
+  const typeSent = async (wire, tool) => {
+    const { web, params } = await connect(wire, [], { allowedDomains: ['tides.example'] });
+    return web.prepare(params([tool])).tools.at(-1).type;
+  };
+  expect(await typeSent('messages', { type: 'web_search_20260209', name: 'web_search' })).toBe('web_search_20260209');
+  expect(await typeSent('responses', { type: 'web_search_preview' })).toBe('web_search');
+});
+
+test('what cannot be read or run is named, and a cancelled run sends nothing', async () => {
+  const { web, params, run, requests } = await connect('responses', []);
+  await expect(web.read(params(), { status: 'queued', output: [] })).rejects.toThrow(/still queued/);
+  await expect(web.read(params(), [])).rejects.toThrow(/read it already/);
+  await expect(web.run(params())).rejects.toThrow(/a function that sends/);
+  expect(() => web.prepare(params({ mine: {} }))).toThrow(/tools must be a list/);
+  await expect(run(params(), { signal: AbortSignal.abort() })).rejects.toMatchObject({ code: 'cancelled' });
+  expect(requests).toEqual([]);
+});
+
+test('cancelling ends the wait for a stream that has stalled', async () => {
+  const { web, params } = await connect('responses', []);
+  const stop = new AbortController();
+  const stalled = { [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => stop.abort()) }) };
+  await expect(web.read(params(), stalled, { signal: stop.signal })).rejects.toMatchObject({ code: 'cancelled' });
+});
+
+test('the text before a call does not run into the text after it', async () => {
+  const link = `[The table](${TIDES.url})`;
+  const { run } = await connect('messages', [{ text: 'Looking.', ...SEARCHING }, { text: link }], gateway);
+  expect(await run()).toMatchObject({ text: `Looking.\n\n${link}`, citations: [{ start: 10 }] });
+});
