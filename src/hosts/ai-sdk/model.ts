@@ -16,11 +16,12 @@ export interface ModelFacts extends Endpoint {
 
 const GATEWAY = 'https://ai-gateway.vercel.sh';
 
-// A provider can be given any name, so the class of its model is looked at too.
+// A provider can be given any name, so the class of its model is looked at too. Version 7 shortened those names.
 function wireOf(provider: string, className: string): WireName {
-  if (provider.endsWith('.messages') || className.includes('AnthropicMessages')) return 'messages';
+  if (provider.endsWith('.messages') || /Anthropic(Messages)?Language/.test(className)) return 'messages';
   if (provider.endsWith('.responses')) return 'responses';
-  const isGemini = /^google\.(generative-ai|vertex\.chat)$/.test(provider) || className.includes('GoogleGenerativeAI');
+  const isGemini =
+    /^google\.(generative-ai|vertex\.chat)$/.test(provider) || /Google(GenerativeAI)?Language/.test(className);
   return isGemini ? 'gemini' : 'chat';
 }
 

@@ -63,6 +63,7 @@ function toProviderTool(name: ProviderName, declaration: JsonObject): ProviderTo
   const [id, args] = PROVIDERS[name].translate(declaration);
   return {
     type: 'provider',
+    isProviderExecuted: true,
     id: `${name}.${id}`,
     args: camelCased(asObject(args)),
     inputSchema: openSchema(),

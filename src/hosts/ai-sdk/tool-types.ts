@@ -27,6 +27,8 @@ export interface FunctionTool {
 
 export interface ProviderTool {
   type: 'provider';
+  /** Version 7's types require it. */
+  isProviderExecuted: true;
   id: `${string}.${string}`;
   args: Record<string, unknown>;
   inputSchema: OpenSchema;

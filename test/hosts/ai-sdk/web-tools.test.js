@@ -4,7 +4,7 @@ import { createMistral } from '@ai-sdk/mistral';
 import { createOpenAI, openai } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { createXai, xai } from '@ai-sdk/xai';
-import { gateway, generateText, jsonSchema, stepCountIs, streamText, tool, wrapLanguageModel } from 'ai';
+import { gateway, generateText, jsonSchema, pruneMessages, stepCountIs, streamText, tool, wrapLanguageModel } from 'ai';
 import { describe, expect, test } from 'vitest';
 import { webRoute, webSources, webTools } from '../../../src/hosts/ai-sdk/index.js';
 import { networkTo, reply, serve } from '../../support/index.js';
@@ -258,4 +258,24 @@ describe('the route', () => {
   test('needs a model, and not its provider', () => {
     expect(() => webTools(anthropic)).toThrow(/must be a model of the AI SDK/);
   });
+});
+
+test.each(['openai', 'google'])("Claude's searches, once pruned, do not reach %s", async (provider) => {
+  const { vendor, env, requests } = await setUp([searched(), { text: 'Later.' }]);
+  const send = (model, messages) => generateText({ model, tools: webTools(model, { env }), messages, maxRetries: 0 });
+  const question = { role: 'user', content: 'High tide?' };
+  const { response } = await send(MODELS.anthropic(vendor.url), [question]);
+  const messages = [question, ...response.messages, question];
+  await send(MODELS[provider](vendor.url), pruneMessages({ messages, reasoning: 'all', toolCalls: 'all' }));
+  expect(requests[1].body).toContain('High tide is at 06:12.');
+  expect(requests[1].body).not.toMatch(/srvtoolu|functionCall"/);
+});
+
+test('a renamed provider of version 7 gets its search, marked as that version requires', () => {
+  class AnthropicLanguageModel {
+    config = { baseURL: 'https://api.anthropic.com/v1' };
+    modelId = 'claude-sonnet-5';
+    provider = 'mine';
+  }
+  expect(webTools(new AnthropicLanguageModel(), { env: {} }).web_search.isProviderExecuted).toBe(true);
 });
