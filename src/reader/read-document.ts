@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { throwIfAborted } from '../core/deadline.js';
 import { stripControls } from '../core/text.js';
 import { isHtmlType, isTextType, parseContentType, refuseUnreadableType, unsupportedContent } from './content-type.js';
@@ -44,7 +45,8 @@ function isOrdinaryPage(html: string): boolean {
 }
 
 function textDocument(text: string, mediaType: string, url = ''): ReadDocument {
-  const content = stripControls(text);
+  // A log's colour codes go whole. Without their ESC byte alone, they would stick to the words.
+  const content = stripControls(stripVTControlCharacters(text));
   const document =
     MARKDOWN_TYPES.test(mediaType) || MARKDOWN_PATHS.test(url)
       ? describeMarkdown(content)

@@ -218,3 +218,14 @@ test('passages are word for word, in page order and within the limit, on any tex
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test.each([
+  ['کلید را بچرخانید.', 'كليد'],
+  ['Đường này dài.', 'duong'],
+  ['Łódź leży w Polsce.', 'lodz'],
+  ['Byen Tromsø er kald.', 'tromso'],
+])('%s holds %s, typed on another keyboard', (sentence, query) => {
+  const { content, notes } = search(reference({ 9: sentence }), query);
+  expect(content).toContain(sentence);
+  expect(notes).toHaveLength(1);
+});

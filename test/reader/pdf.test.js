@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withDeadline } from '../../src/core/deadline.js';
+import { pageText } from '../../src/reader/pdf/page-text.js';
 import { createDocumentReader } from '../../src/reader/read-document.js';
 import { viewDocument } from '../../src/reader/view.js';
 import { runNode } from '../support/index.js';
@@ -46,6 +47,20 @@ describe('a PDF', () => {
     expect(viewDocument(document, { fragment: 'moorings' }).content).toBe('2 Moorings\n\nBook ahead.');
     expect(viewDocument(document, { fragment: 'page=3' }).notes).toEqual([expect.stringContaining('not found')]);
     expect(viewDocument(document, { query: 'still' }).content).toBe('1 Tides\n\n[Page 2]\n\nStill tides.');
+  });
+
+  test('has a heading for a title that wraps', async () => {
+    const bookmarks = [
+      ['Tides', 1],
+      ['Moorings and their fees', 2],
+    ];
+    const document = await read(makePdf(['1 Tides', '2 Moorings and\ntheir fees\n\nBook ahead.'], { bookmarks }));
+    expect(viewDocument(document, { query: 'ahead' }).content).toMatch(/^2 Moorings/);
+  });
+
+  test('joins an accent to the letter under it, and not to one beside it', () => {
+    const run = (str, left) => ({ str, transform: [10, 0, 0, 10, left, 700], width: 5 * str.length, height: 10 });
+    expect(pageText([run('M¨', 0), run('oller Garc´', 5), run('ıa it´', 55), run('s', 85)])).toBe('Möller García it´s');
   });
 
   test('says which pages have no text layer', async () => {

@@ -78,7 +78,7 @@ describe('content types', () => {
     ['text/html', 'html'],
   ])('control characters leave %s as %s', async (type, format) => {
     const { content } = await read('red\x1b[31m\x07 and\u202e\x9b blue\x00', type, { format });
-    expect(content).toMatch(/^red\\?\[31m and blue$/);
+    expect(content).toMatch(type.includes('html') ? /^red\\?\[31m and blue$/ : /^red and blue$/);
   });
 
   test('an empty body says so', async () => {
@@ -170,4 +170,9 @@ describe('Markdown', () => {
   test('comments in a script are not headings', async () => {
     expect((await read('# retry\nrun()', 'text/plain', { url: 'https://example.com/a.py' })).headings).toEqual([]);
   });
+});
+
+test("a log's colour codes go whole, and brackets that were text stay", async () => {
+  const { content } = await read('\x1b[1;31merror\x1b[0m: a[31m] failed\x1b[K', 'text/plain');
+  expect(content).toBe('error: a[31m] failed');
 });

@@ -1,5 +1,5 @@
-// What each character counts as when text is matched. All of it follows from Unicode's own properties, so no language
-// needs a list.
+// What each character counts as when text is matched. It follows from Unicode's own properties, so no language needs a
+// list.
 
 export const SEPARATOR = 0;
 /** Stands inside a word without ending it: a soft hyphen, a zero-width joiner, Arabic's stretching stroke. */
@@ -26,6 +26,16 @@ const KINDS: [kind: number, pattern: RegExp][] = [
   [LOWER, /[\p{L}\p{M}]/u],
 ];
 
+/** Letters that people type for one another, and that Unicode does not decompose: stroked ones, and forms of yeh and kaf. */
+const VARIANTS: Record<string, string> = {
+  đ: 'd\u0335',
+  ł: 'l\u0335',
+  ø: 'o\u0338',
+  '\u06cc': '\u064a',
+  '\u0649': '\u064a',
+  '\u06a9': '\u0643',
+};
+
 export const KIND_BITS = 4;
 export const KIND_MASK = (1 << KIND_BITS) - 1;
 
@@ -42,11 +52,15 @@ function computeFold(codePoint: number): number[] {
   // `™` would decompose to letters and join the word before it.
   const decomposed = /\p{So}/u.test(character) ? character : character.normalize('NFKD');
   // By way of upper case, `ß` meets `ss`, `ς` meets `σ`, and Turkish `ı` meets `i`.
-  return Array.from(decomposed.toUpperCase().toLowerCase(), (part) => {
-    const kind = KINDS.find(([, pattern]) => pattern.test(part))?.[0] ?? SEPARATOR;
-    const code = part.codePointAt(0) as number;
-    return ((kind === DIGIT ? asciiDigit(code) : code) << KIND_BITS) | (kind === LOWER && isUpper ? UPPER : kind);
-  });
+  const plain = decomposed.toUpperCase().toLowerCase();
+  return Array.from(
+    plain.replace(/./gu, (letter) => VARIANTS[letter] ?? letter),
+    (part) => {
+      const kind = KINDS.find(([, pattern]) => pattern.test(part))?.[0] ?? SEPARATOR;
+      const code = part.codePointAt(0) as number;
+      return ((kind === DIGIT ? asciiDigit(code) : code) << KIND_BITS) | (kind === LOWER && isUpper ? UPPER : kind);
+    },
+  );
 }
 
 // The planes above these hold nothing that folds, so they need no room in the table.

@@ -15,6 +15,8 @@ const DEEPEST_LEVEL = 4;
 const MOST_BOOKMARKS = 2000;
 /** Room for the `Chapter 12:` or `4.2.1` that a page prints before a title and its bookmark leaves out. */
 const LONGEST_NUMBERING = 12;
+/** A chapter's title is set large, so it often wraps. */
+const MOST_TITLE_LINES = 3;
 
 function flatten(bookmarks: Bookmark[], level: number): { bookmark: Bookmark; level: number }[] {
   if (level > DEEPEST_LEVEL) return [];
@@ -30,19 +32,27 @@ function lettersOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
-/** The offset of the line that prints `title`, taking the one with the least else on it. */
+/** The offset of the lines that print `title`, taking those with the least else on them. */
 function findTitle(page: PlacedPage, title: string): number | undefined {
   const wanted = lettersOf(title);
   let best: { offset: number; extra: number } | undefined;
-  for (const { 0: line, index } of page.text.matchAll(/^.{1,300}$/gm)) {
-    const letters = lettersOf(line);
-    const extra = letters.length - wanted.length;
-    if (extra < (best?.extra ?? LONGEST_NUMBERING) && letters.endsWith(wanted)) best = { offset: index, extra };
+  const lines = Array.from(page.text.matchAll(/^.{1,300}$/gm), ({ 0: line, index }) => ({
+    letters: lettersOf(line),
+    index,
+  }));
+  for (const [first, line] of lines.entries()) {
+    if (!line.letters) continue;
+    let letters = '';
+    for (const next of lines.slice(first, first + MOST_TITLE_LINES)) {
+      letters += next.letters;
+      const extra = letters.length - wanted.length;
+      if (extra < (best?.extra ?? LONGEST_NUMBERING) && letters.endsWith(wanted)) best = { offset: line.index, extra };
+    }
   }
   return wanted && best ? page.offset + best.offset : undefined;
 }
 
-/** The PDF's bookmarks as headings, for those whose title stands as a line on their page. */
+/** The PDF's bookmarks as headings, for those whose title starts a line on their page. */
 export async function bookmarkHeadings(pdf: Pdf, pages: PlacedPage[]): Promise<Heading[]> {
   const headings: Heading[] = [];
   const bookmarks = (await pdf.getOutline().catch(() => null)) ?? [];

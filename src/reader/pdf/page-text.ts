@@ -4,8 +4,9 @@ import { stripControls } from '../../core/text.js';
 export interface TextRun {
   str: string;
   hasEOL: boolean;
-  /** The matrix that places the run: its last number is the height of the baseline on the page. */
+  /** The matrix that places the run: its last two numbers are its left edge and the height of its baseline. */
   transform: number[];
+  width: number;
   height: number;
 }
 
@@ -27,6 +28,38 @@ const COMMON_SPACING = 1.4;
 /** The row of dots in a table of contents, which would cost a model a token each. */
 const DOT_LEADER = /(?:\. ?){8,200}/g;
 
+/** The accents that TeX prints as characters of their own, each with its combining form. */
+const ACCENTS: Record<string, string> = {
+  '`': '\u0300',
+  '´': '\u0301',
+  ˆ: '\u0302',
+  '˜': '\u0303',
+  '¯': '\u0304',
+  '˘': '\u0306',
+  '˙': '\u0307',
+  '¨': '\u0308',
+  '˚': '\u030a',
+  '˝': '\u030b',
+  ˇ: '\u030c',
+  '¸': '\u0327',
+};
+
+/** Where a run steps back to print a letter under the accent before it, `M¨` and `oller` become `M` and `öller`. */
+function joinAccents(runs: TextRun[]): TextRun[] {
+  const joined = runs.map((run) => ({ ...run }));
+  joined.forEach((run, index) => {
+    const before = joined[index - 1];
+    const mark = before && !before.hasEOL && ACCENTS[before.str.slice(-1)];
+    if (!mark || !/^\p{L}/u.test(run.str)) return;
+    const overlap = (before.transform[4] ?? 0) + before.width - (run.transform[4] ?? 0);
+    if (overlap < run.height / 5) return;
+    before.str = before.str.slice(0, -1);
+    // An accented `i` is set without its dot.
+    run.str = run.str.replace(/^./u, (letter) => (letter.replace('ı', 'i') + mark).normalize());
+  });
+  return joined;
+}
+
 function toLines(runs: TextRun[]): Line[] {
   const lines: Line[] = [];
   let line: Line = { text: '', baseline: 0, height: 0 };
@@ -43,7 +76,7 @@ function toLines(runs: TextRun[]): Line[] {
 
 /** One page's text: its lines as they are set, with a blank line between paragraphs. */
 export function pageText(runs: TextRun[]): string {
-  const lines = toLines(runs);
+  const lines = toLines(joinAccents(runs));
   const steps = lines.map((line, index) => ((lines[index - 1]?.baseline ?? 0) - line.baseline) / (line.height || 1));
   const spacings = steps.filter((step) => step >= TIGHTEST_SPACING && step <= WIDEST_SPACING).sort((a, b) => a - b);
   const usual = spacings.length < FEWEST_SAMPLES ? COMMON_SPACING : (spacings[spacings.length >> 2] as number);
