@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { WebreachError } from '../core/errors.js';
+import { asObject } from '../core/json.js';
 import { PAGE_BYTES } from '../core/limits.js';
 import { formatDuration } from '../core/text.js';
 import type { HttpClient } from '../net/http-client.js';
@@ -49,6 +50,18 @@ function challenger({ headers }: HttpResponse): 'Cloudflare' | 'AWS WAF' | undef
   return /^(challenge|captcha)$/i.test(headers['x-amzn-waf-action'] ?? '') ? 'AWS WAF' : undefined;
 }
 
+/** A file that cannot be read is refused with its size, so it is downloaded only if that is the way to learn it. */
+async function readBody(response: HttpResponse): Promise<Uint8Array> {
+  const type = response.headers['content-type'];
+  const declared = Number(response.headers['content-length']) || undefined;
+  // A live stream has no size to learn.
+  if (declared !== undefined || /^(audio|video)\//i.test(type ?? '')) refuseUnreadableType(type, declared);
+  return readBytes(response, PAGE_BYTES).catch((error: unknown) => {
+    if (asObject(error).code === 'too_large') refuseUnreadableType(type, undefined);
+    throw error;
+  });
+}
+
 /** One hop: gives a redirect or a body, and throws for anything else. */
 export async function requestPage(
   http: HttpClient,
@@ -82,8 +95,7 @@ export async function requestPage(
     if (location !== undefined) return { headers, location };
     // No range was asked for, so a 206 would pass part of a page for the whole.
     if (status >= 300 || status === 206) throw statusError(response, url);
-    refuseUnreadableType(headers['content-type'], Number(headers['content-length']) || undefined);
-    return { headers, bytes: await readBytes(response, PAGE_BYTES) };
+    return { headers, bytes: await readBody(response) };
   } finally {
     response.discard();
   }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
 import { VERSION } from '../../src/core/version.js';
 import { reply } from '../support/index.js';
+import { makePdf } from '../support/pdf.js';
 import { article, failureOf, openWeb, redirect, routes, SITE, siteAndWeb } from '../support/web.js';
 
 const PAGE = reply(article('<p>High water is at <a href="noon">noon</a>.</p>'));
@@ -177,6 +178,25 @@ describe('limits', () => {
     });
     expect((await failureOf(web.fetch({ url: SITE }))).message).toContain('exceeds 5242880 bytes');
   });
+
+  test('a ZIP file that comes in chunks is refused with its type and size', async () => {
+    const { web } = await siteAndWeb((_request, response) => {
+      response.writeHead(200, { 'content-type': 'application/zip' }).write('PK\x03\x04');
+      response.end(Buffer.alloc(296));
+    });
+    expect((await failureOf(web.fetch({ url: SITE }))).message).toContain('application/zip (300 bytes)');
+  });
+
+  test.each(['application/pdf', 'application/octet-stream'])(
+    'a PDF that comes in chunks as %s is read by page',
+    async (type) => {
+      const { web } = await siteAndWeb((_request, response) => {
+        response.writeHead(200, { 'content-type': type }).write(makePdf(['High water', 'Low water']));
+        response.end();
+      });
+      expect((await web.fetch({ url: SITE })).content).toMatch(/^\[Page 1\]\s+High water\s+\[Page 2\]\s+Low water$/);
+    },
+  );
 
   test('a video is refused by its type and size, without being downloaded', async () => {
     const { web } = await siteAndWeb((_request, response) => {
