@@ -1,13 +1,13 @@
-// The MCP project's own scenarios, against `webreach mcp --http`. MCP_CONFORMANCE names the suite's script, and
-// MCP_CONFORMANCE_NODE a Node of version 22 or later to run it with; the server runs on this Node.
+// The MCP project's own scenarios, against `webreach mcp --http`. MCP_CONFORMANCE names the suite's script.
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../test/support/index.js';
 import { startHttpServer } from '../test/support/mcp.js';
+import { NEWER_NODE } from './support.js';
 
-const { MCP_CONFORMANCE, MCP_CONFORMANCE_NODE = process.execPath } = process.env;
+const { MCP_CONFORMANCE } = process.env;
 
 // These checks need the suite's own diagnostic tools, or prompts and resources.
 const NOT_FOR_A_TOOLS_ONLY_SERVER = [
@@ -34,7 +34,7 @@ test.each(Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((na
     const output = scratchFolder();
     const flags = ['--url', server.url, '--scenario', scenario, '--spec-version', revision, '--output-dir', output];
     // Its exit status counts the checks that do not apply, so its report is read instead.
-    await new Promise((resolve) => execFile(MCP_CONFORMANCE_NODE, [MCP_CONFORMANCE, 'server', ...flags], resolve));
+    await new Promise((resolve) => execFile(NEWER_NODE, [MCP_CONFORMANCE, 'server', ...flags], resolve));
     const report = readdirSync(output, { recursive: true }).find((file) => file.endsWith('checks.json'));
     const checks = JSON.parse(readFileSync(join(output, report))).filter(
       ({ id }) => !NOT_FOR_A_TOOLS_ONLY_SERVER.includes(id),

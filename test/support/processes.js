@@ -18,8 +18,8 @@ export function childEnv(env = {}) {
 }
 
 /** Runs Node to its end, and gives `{ status, stdout, stderr }`. */
-export async function runNode(args, { env, input = '', cwd = ROOT } = {}) {
-  const child = spawn(process.execPath, args, { env: childEnv(env), cwd });
+export async function runNode(args, { env, input = '', cwd = ROOT, node = process.execPath } = {}) {
+  const child = spawn(node, args, { env: childEnv(env), cwd });
   // A child may exit without reading its input.
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
