@@ -18,6 +18,7 @@ export function isAppShell({ nodes, resources }: ParsedPage, lines: string[], ha
   );
   if (content.some((line) => SENTENCE.test(line))) return false;
   if (lines.some((line) => ASKS_FOR_JAVASCRIPT.test(line))) return hasScript || content.length === 0;
+  if (lines.length > 0 && content.length === 0) return true;
   const hasNoscript = nodes.some(({ tag }) => tag.name === 'noscript');
   if (hasMountPoint) return hasScript || hasNoscript || lines.length === 0;
   return hasScript && (content.length < lines.length || (lines.length === 0 && !hasPictures));

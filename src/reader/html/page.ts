@@ -3,6 +3,7 @@ import { cutBlocks } from './blocks/cut-blocks.js';
 import { type Metadata, readMetadata } from './metadata.js';
 import { parseHtml } from './parse/parse-html.js';
 import { placeStreamedParts } from './parse/streamed.js';
+import { type TabPanel, takeTabLabels } from './parse/tabs.js';
 import type { Tree } from './parse/tree.js';
 import { markHidden } from './parse/visibility.js';
 
@@ -10,11 +11,13 @@ import { markHidden } from './parse/visibility.js';
 export interface ParsedPage extends Tree {
   metadata: Metadata;
   blocks: Block[];
+  tabPanels: TabPanel[];
 }
 
 export function parsePage(html: string, url: string | undefined): ParsedPage {
   const { nodes: inSourceOrder, resources } = parseHtml(html);
   const nodes = placeStreamedParts(inSourceOrder);
+  const tabPanels = takeTabLabels(nodes);
   markHidden({ nodes, resources });
-  return { nodes, resources, metadata: readMetadata(resources, url), blocks: cutBlocks(nodes) };
+  return { tabPanels, nodes, resources, metadata: readMetadata(resources, url), blocks: cutBlocks(nodes) };
 }

@@ -23,6 +23,7 @@ describe('text', () => {
       '\\# a \\*b\\* [c\\](d) \\<e>\n\n1\\. f',
     ],
     ['keeps highlighted inline code whole', '<code><span>a</span> <span>b</span></code> <code>c</code>', '`a b` `c`'],
+    ['parts a date from the text after it', '<time>9 May 2024</time>If so', '9 May 2024 If so'],
     ['keeps exponents apart', '10<sup>3</sup> on the 1<sup>st</sup>, H<sub>2</sub>O', '10^3 on the 1st, H2O'],
     ['parts labels that touch', '<span>Price</span><span>$5</span> <span>T</span><span>ide</span>', 'Price $5 Tide'],
     ['sets ruby text in brackets', '<ruby>潮<rp>(</rp><rt>しお</rt><rp>)</rp></ruby>', '潮(しお)'],
@@ -78,7 +79,7 @@ describe('links and pictures', () => {
       '<a href="/big.png"><img alt="A" src="/a.png"></a>',
       '![A](https://harbour.example/a.png)',
     ],
-    ['embedded pictures', '<img alt="Chart" src="data:image/png;base64,AAAA">', '![Chart]()'],
+    ['embedded pictures', '<img alt="Chart" src="data:image/png;base64,AAAA">', '(image: Chart)'],
     ['trackers and decoration', 'a<img src="/t.gif" width="1" height="1"><img alt="" src="/d.png">', 'a'],
   ]);
 
@@ -121,6 +122,11 @@ describe('code', () => {
     ],
     ['a label that names the language', '<p>JS</p><pre class="language-js">a</pre>', '```js\na\n```'],
     ['a block that is its own copy button', '<div class="copy-to-clipboard"><pre>a</pre></div>', '```\na\n```'],
+    [
+      'tabs under their labels',
+      '<div role="tablist"><button role="tab">npm</button><button role="tab">yarn</button></div><div role="tabpanel"><pre>a</pre></div><div role="tabpanel" hidden><pre>b</pre></div>',
+      '**npm**\n\n```\na\n```\n\n**yarn**\n\n```\nb\n```',
+    ],
     ['Windows line ends', '<pre>a\r\n b\r\n</pre>', '```\na\n b\n```'],
     ['a fence inside', '<pre>```\na\n```</pre>', '````\n```\na\n```\n````'],
     [

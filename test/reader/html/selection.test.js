@@ -74,6 +74,28 @@ describe.each([
     expectInOrder(read(site(`<main><h1>API</h1><dl>${entries.join('')}</dl></main>`, { templates })).content, names);
   });
 
+  test('a warning and an announced link stay, and a heading over nothing goes', () => {
+    const body = `<h1>Tide log</h1>${paragraphs(3)}<aside class="note"><p>This deletes data.</p></aside>${paragraphs(1, 3)}
+      <p>The figures are in this sheet:</p><p><a href="https://sheets.example/1">Tide sheet</a></p>${paragraphs(2, 4)}`;
+    const { content } = read(
+      site(`<main>${body}</main><div class="related"><h2>Customer reviews</h2></div>`, { templates }),
+    );
+    expectInOrder(content, ['This deletes data.', 'Tide sheet']);
+    expect(content).not.toContain('Customer reviews');
+  });
+
+  test('a product grid keeps its prices', () => {
+    const card = (index) =>
+      `<div class="item"><h3><a href="/p/${index}">Brass tide gauge with float, model ${index}</a></h3><div class="cost">$${index}9</div></div>`;
+    const grid = Array.from({ length: 12 }, (_, index) => card(index + 1)).join('');
+    expectInOrder(read(site(`<main><h1>Gauges</h1><div>${grid}</div></main>`, { templates })).content, [
+      'model 1',
+      '$19',
+      'model 12',
+      '$129',
+    ]);
+  });
+
   test('a short notice comes back', () => {
     expect(read(site('<div><p>The lock is closed on Monday.</p></div>', { templates })).content).toBe(
       'The lock is closed on Monday.',

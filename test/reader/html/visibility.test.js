@@ -96,6 +96,7 @@ describe('app shells', () => {
     '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>',
     '<div id="root"><p>Loading...</p></div><script src="a.js"></script>',
     '<p>Please enable JavaScript to continue.</p>',
+    '<div id="root">Loading…</div>',
     '<app-root></app-root><script src="a.js"></script><script type="application/ld+json">{broken</script>',
     site('<div id="app"></div><script src="a.js"></script>'),
   ])('says that scripts are needed: %#', (html) => {

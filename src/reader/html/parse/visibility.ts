@@ -47,7 +47,7 @@ export function markHidden({ nodes, resources }: Tree): void {
       else node.hidden ||= state === 'never';
     }
   }
-  for (const node of collapsed) node.hidden = !opensOnClick(node, controlled) && !wrapsFormula(nodes, node);
+  for (const node of collapsed) node.hidden ||= !opensOnClick(node, controlled) && !wrapsFormula(nodes, node);
   for (const node of noscripts) node.hidden = true;
   measure(nodes);
 

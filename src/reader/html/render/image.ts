@@ -20,7 +20,8 @@ export function imageMarkdown(rendering: Rendering, image: Node, alt: string): s
       image.attribute('data-src') ?? image.attribute('data-lazy-src') ?? image.attribute('data-original'),
     ) ?? rendering.destination(image.attribute('src'));
   if (source === undefined && (alt.length <= 3 || /icon|logo/i.test(alt))) return undefined;
-  return `![${escapeText(alt, EVERY_HAZARD, true)}](${source ?? ''})`;
+  const label = escapeText(alt, EVERY_HAZARD, true);
+  return source === undefined ? `(image: ${label})` : `![${label}](${source})`;
 }
 
 function pixels(length: string | undefined): number {

@@ -109,6 +109,8 @@ class InlineRenderer {
     const { text } = node;
     // Style sheets set neighbouring labels apart. Without them, `Price` and `$5` would run together.
     if (this.seam && !inCode && startsNewWord(this.writer.lastCharacter, text)) this.writer.space();
+    else if (!inCode && /^\p{Lu}\p{Ll}/u.test(text.slice(0, 2)) && /\d/.test(this.writer.lastCharacter))
+      this.writer.space();
     this.seam = false;
     this.afterLink = node.index < this.linkUntil;
     if (this.markdown && !inCode && hasTex(text)) this.textWithTex(text);

@@ -1,10 +1,12 @@
 import type { Heading, PageDocument } from '../../document.js';
 import type { Block, Nesting } from '../blocks/block.js';
 import { enforceLimit, MAX_OUTPUT_CHARACTERS } from '../limits.js';
+import type { TabPanel } from '../parse/tabs.js';
 import { type Node, walk } from '../parse/tree.js';
 import { renderCode } from './code.js';
 import { escapeLineStarts } from './escape.js';
 import { renderInline } from './inline.js';
+import { InlineWriter } from './inline-writer.js';
 import { isRedundant } from './redundant.js';
 import type { Rendering } from './rendering.js';
 import { renderTable } from './table.js';
@@ -18,11 +20,13 @@ interface Placed {
 export function renderBlocks(
   rendering: Rendering,
   blocks: Block[],
+  tabPanels: TabPanel[] = [],
 ): Pick<PageDocument, 'content' | 'headings' | 'anchors'> {
   const headings: Heading[] = [];
   const placed: Placed[] = [];
   const started = new Set<Nesting>();
   const linked = new Set<Node>();
+  let nextPanel = 0;
   let content = '';
   let previous: Block | undefined;
   for (const [index, block] of blocks.entries()) {
@@ -32,6 +36,10 @@ export function renderBlocks(
     let body = renderBody(rendering, block, link);
     if (body === '') continue;
     if (link) linked.add(link);
+    let tab: TabPanel | undefined;
+    while ((tabPanels[nextPanel]?.panel.index ?? block.end) <= block.start) tab = tabPanels[nextPanel++];
+    if (tab && block.start < tab.panel.end && block.kind !== 'heading')
+      body = `${renderLabel(rendering, tab.label)}\n\n${body}`;
     const defines = previous !== undefined && definesTerm(previous, block);
     if (defines && rendering.markdown) body = `: ${body}`;
     if (previous) content += defines ? '\n' : separator(rendering, previous, block, started);
@@ -67,6 +75,15 @@ export function renderBody(rendering: Rendering, block: Block, link: Node | unde
       return markdown ? escapeLineStarts(text) : text;
     }
   }
+}
+
+function renderLabel({ markdown }: Rendering, label: string): string {
+  if (!markdown) return label;
+  const writer = new InlineWriter();
+  const bold = writer.openEmphasis('**');
+  writer.text(label);
+  writer.close(bold);
+  return writer.toMarkdown();
 }
 
 function definesTerm(term: Block, block: Block): boolean {

@@ -1,10 +1,12 @@
 import { enforceLimit, MAX_OUTPUT_CHARACTERS } from '../limits.js';
-import { type Metadata, parseUrl } from '../metadata.js';
+import { isWebUrl, type Metadata, parseUrl } from '../metadata.js';
 import type { Node } from '../parse/tree.js';
 
 /** A longer address is tracking data or an embedded file. It also bounds what one `base` can add to every link. */
 const LONGEST_URL = 2_000;
 const USEFUL_SCHEME = /^(?:https?|mailto|tel|ftp|file):/;
+/** Most links are like this, and need no URL parser. */
+const PLAIN_PATH = /^\/(?!\/)[\w/-]*$/;
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const UNSAFE_IN_DESTINATION = /[^!-~]|[<>\\`|"]/gu;
 
@@ -14,12 +16,14 @@ export class Rendering {
   readonly markdown: boolean;
   private readonly base: URL | undefined;
   readonly address: string | undefined;
+  private readonly origin: string | undefined;
   private spent = 0;
 
   constructor(nodes: Node[], { base, url }: Metadata, markdown: boolean) {
     this.nodes = nodes;
     this.markdown = markdown;
     this.base = base && base.href.length <= LONGEST_URL ? base : undefined;
+    this.origin = isWebUrl(this.base) ? this.base.origin : undefined;
     this.address = url?.href.split('#')[0];
   }
 
@@ -42,6 +46,7 @@ export class Rendering {
   }
 
   private resolve(reference: string): string | undefined {
+    if (this.origin && PLAIN_PATH.test(reference)) return this.origin + reference;
     const url = parseUrl(reference, this.base)?.href;
     if (url === undefined) return this.base || SCHEME.test(reference) ? undefined : reference;
     return USEFUL_SCHEME.test(url) ? url : undefined;

@@ -1,3 +1,4 @@
+import { keepCompanions } from './companions.js';
 import type { BlockProfile } from './layout.js';
 import { keepPlainPage, SHORT_PAGE } from './plain-pages.js';
 import { countAlike, enclosing, holds, type Survey } from './survey.js';
@@ -21,6 +22,7 @@ export function chooseBlocks(survey: Survey, ownChances: Float32Array): boolean[
   keepThread(survey, kept);
   fillGaps(survey, kept, chances);
   closeManual(survey, kept);
+  keepCompanions(survey, kept);
   completeLists(survey, kept);
   matchHeadings(survey, kept, chances);
   keepPlainPage(survey, kept);
@@ -124,17 +126,24 @@ function completeLists({ layout }: Survey, kept: boolean[]): void {
 }
 
 /** Gives kept text its heading, and drops a heading whose whole section was dropped. */
-function matchHeadings({ layout, headline }: Survey, kept: boolean[], chances: Float32Array): void {
+function matchHeadings(survey: Survey, kept: boolean[], chances: Float32Array): void {
+  const { layout, headline } = survey;
+  let atEnd = true;
   let nextKeptLevel = 1;
   for (let index = kept.length - 1; index >= 0; index--) {
     const block = layout.blocks[index] as BlockProfile;
     const next = layout.blocks[index + 1];
     if (block.level > 0 && index !== headline) {
       const hasContent = nextKeptLevel === 0 || nextKeptLevel > block.level;
-      if (hasContent && kept[index + 1]) kept[index] ||= (chances[index] as number) >= PLAUSIBLE;
+      const { item, twins } = survey.settingOf(block.home);
+      const isCardTitle = block.links > 0 || twins > 2 || (item !== undefined && survey.settingOf(item).twins > 2);
+      if (atEnd && !isCardTitle) kept[index] = false;
+      else if (hasContent && kept[index + 1]) kept[index] ||= (chances[index] as number) >= PLAUSIBLE;
       else if (!hasContent && next?.level === 0 && block.links === 0 && (chances[index] as number) < LIKELY)
         kept[index] = false;
     }
-    if (kept[index]) nextKeptLevel = block.level;
+    if (!kept[index]) continue;
+    nextKeptLevel = block.level;
+    atEnd = false;
   }
 }

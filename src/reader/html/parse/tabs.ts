@@ -1,0 +1,40 @@
+import { cleanLine } from '../metadata.js';
+import { type Node, textOf } from './tree.js';
+
+/** In nodes. Anything larger is not just a label. */
+const LARGEST_TAB = 20;
+
+export interface TabPanel {
+  panel: Node;
+  label: string;
+}
+
+/** Pairs each tab with its panel, and hides the tab: its label belongs above the panel, and not in a row of labels. */
+export function takeTabLabels(nodes: Node[]): TabPanel[] {
+  const panels: TabPanel[] = [];
+  let tabs: Node[] = [];
+  let next = 0;
+  let inRow = false;
+  const byTarget = new Map<string, Node>();
+  for (const node of nodes) {
+    const role = node.attribute('role');
+    if (role === 'tablist') [tabs, next] = [[], 0];
+    else if (role === 'tab' && node.end - node.index <= LARGEST_TAB) {
+      tabs.push(node);
+      byTarget.set(node.attribute('aria-controls') ?? '', node);
+      byTarget.set(node.id, node);
+    } else if (role === 'tabpanel') {
+      const name = node.attribute('aria-labelledby') || node.id;
+      if (next === 0) inRow = tabs.length > 1;
+      const inTurn = tabs[next++];
+      const tab = (name && (byTarget.get(name) ?? (node.id && byTarget.get(node.id)))) || inTurn;
+      if (!tab || tab.hidden || tab.end > node.index || node.end === node.index + 1) continue;
+      const label = cleanLine(textOf(nodes, tab));
+      // An accordion's tab already stands above its panel.
+      if (label === '' || !inRow) continue;
+      tab.hidden = true;
+      panels.push({ panel: node, label });
+    }
+  }
+  return panels;
+}

@@ -1,0 +1,59 @@
+import type { BlockProfile } from './layout.js';
+import type { Region } from './regions.js';
+import { enclosing, holds, type Survey } from './survey.js';
+import { hashOf } from './words.js';
+
+const CALLOUT_WORDS = new Set(
+  'note warning tip caution danger important admonition callout notecard'.split(' ').map(hashOf),
+);
+const COLON = 58;
+const LONGEST_PRICE = 40;
+/** How many blocks after a name its price may stand. */
+const PRICE_REACH = 12;
+
+/** Keeps the small blocks that kept text would mislead without: a warning, the link that it announces, a price. */
+export function keepCompanions(survey: Survey, kept: boolean[]): void {
+  const { blocks, declaresThread } = survey.layout;
+  const last = kept.lastIndexOf(true);
+  for (let index = 1; index < blocks.length; index++) {
+    if (kept[index] || !kept[index - 1]) continue;
+    const block = blocks[index] as BlockProfile;
+    const previous = blocks[index - 1] as BlockProfile;
+    const parent = enclosing(block);
+    const callout = [parent.parent, parent, block.home].find((region) => region?.first === index && isCallout(region));
+    if (callout && (index < last || holds(callout.parent ?? callout, index - 1))) kept.fill(true, index, callout.end);
+    else if (holds(parent, index - 1) && block.level === 0 && !survey.isChrome(block)) {
+      const announced = previous.lastCharacter === COLON && previous.words > 3 && previous.level === 0;
+      const inPost =
+        declaresThread &&
+        parent === enclosing(previous) &&
+        block.tag === previous.tag &&
+        previous.words > 3 &&
+        block.links > 0;
+      kept[index] = announced || inPost;
+    }
+  }
+  keepPrices(survey, kept);
+}
+
+const isCallout = (region: Region): boolean =>
+  region.end - region.first <= 10 && region.words.some((word) => CALLOUT_WORDS.has(word));
+
+function keepPrices(survey: Survey, kept: boolean[]): void {
+  const { blocks, type, linkedTypes } = survey.layout;
+  const keepFirstPrice = (first: number, end: number): void => {
+    const prices: number[] = [];
+    for (let index = first; index < end; index++) {
+      const { currencies, digits, size } = blocks[index] as BlockProfile;
+      if (currencies > 0 && digits > 0 && size <= LONGEST_PRICE) prices.push(index);
+    }
+    if (prices[0] !== undefined && !prices.some((index) => kept[index])) kept[prices[0]] = true;
+  };
+  if (survey.headline >= 0 && (type.startsWith('product') || linkedTypes.includes('Product'))) {
+    keepFirstPrice(survey.headline, Math.min(blocks.length, survey.headline + PRICE_REACH));
+  }
+  for (const region of survey.layout.regions) {
+    const isCard = survey.settingOf(region).twins > 2 && region.end - region.first <= 2 * PRICE_REACH;
+    if (isCard && kept.slice(region.first, region.end).includes(true)) keepFirstPrice(region.first, region.end);
+  }
+}
