@@ -7,11 +7,11 @@ import { learnLexicons, votesOf } from './lexicons.mjs';
 import { namesWrittenBy } from './names-written-by.mjs';
 
 const BOOSTING = {
-  trees: 260,
-  depth: 5,
+  trees: 240,
+  depth: 6,
   rate: 0.1,
   rowsPerTree: 30_000,
-  columnShare: 0.25,
+  columnShare: 0.2,
   damping: 3,
   leastLeaf: 1,
 };

@@ -49,7 +49,9 @@ export function countStructures(html, expectedText, markdown) {
     .map((node) => ({
       kind: 'code',
       node,
-      intact: fences.some((fence) => fence.includes(withoutSpace(textOf(node)))),
+      intact: [textOf(node), withoutLineNumbers(node)]
+        .map(withoutSpace)
+        .some((text) => fences.some((fence) => fence.includes(text))),
     }));
 
   const written = findAll(output, ['table']).map(rowsOf);
@@ -57,6 +59,19 @@ export function countStructures(html, expectedText, markdown) {
     .filter((table) => isGrid(table) && isExpected(table))
     .map((node) => ({ kind: 'table', node, intact: written.some((rows) => holdsRows(rows, rowsOf(node))) }));
   return [...code, ...tables];
+}
+
+/** Leaves out the elements that hold just 1, 2, 3 and so on in turn. */
+function withoutLineNumbers(pre) {
+  let line = 1;
+  const visit = (node) => {
+    if (node.childNodes?.length === 1 && node.childNodes[0].value === String(line)) {
+      line++;
+      return '';
+    }
+    return node.childNodes && !UNREAD.has(node.nodeName) ? node.childNodes.map(visit).join('') : textOf(node);
+  };
+  return visit(pre);
 }
 
 /** A table that wraps another, or that frames code, is layout. */

@@ -66,8 +66,8 @@ function bestCutOff(blocks: BlockProfile[], chances: Float32Array): number {
 function dropStrayChrome(survey: Survey, kept: boolean[], chances: Float32Array): void {
   const { blocks } = survey.layout;
   const size = blocks.reduce((sum, block, index) => sum + (kept[index] ? block.size : 0), 0);
-  const needed = size < SHORT_PAGE ? SURE : LIKELY;
   for (const [index, block] of blocks.entries()) {
+    const needed = size < SHORT_PAGE || survey.isCommentOnArticle(block) ? SURE : LIKELY;
     if (kept[index] && index !== survey.headline && (chances[index] as number) < needed)
       kept[index] = !survey.isChrome(block);
   }

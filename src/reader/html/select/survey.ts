@@ -90,7 +90,13 @@ export class Survey {
     const { trustedHints: hints, landmarks } = this.settingOf(block.home);
     if (landmarks & (landmarks & CONTENT_LANDMARKS ? INNER_CHROME_LANDMARKS : CHROME_LANDMARKS | HEADER)) return true;
     if (block.buttonSize >= block.size) return true;
-    return (hints & (this.layout.type === 'article' ? SITE_HINTS | COMMENT : SITE_HINTS)) !== 0;
+    return (hints & SITE_HINTS) !== 0 || this.isCommentOnArticle(block);
+  }
+
+  /** Comments are the content of a thread, but only an appendix to an article. */
+  isCommentOnArticle(block: BlockProfile): boolean {
+    const { type, declaresThread } = this.layout;
+    return type === 'article' && !declaresThread && (this.settingOf(block.home).trustedHints & COMMENT) !== 0;
   }
 
   private inherit(): Setting[] {
