@@ -1,4 +1,4 @@
-// Quality, structure and speed of the HTML reader, beside its peers. It takes about 20 minutes, most of it Defuddle's
+// Quality, structure and speed of the HTML reader, beside its peers. It takes half an hour or so, most of it Defuddle's
 // and the cross-validation's. READER_PARTS picks from `quality`, `speed`, `scale` and `peers`, and PEERS_EVERY=10 runs
 // the peers on every tenth page.
 import { mkdirSync } from 'node:fs';

@@ -22,7 +22,7 @@ const SLOW_PAGES = {
 /** Time and memory for pages ten times the size. Linear code gives ratios near 10. */
 export function reportScale({ shared }) {
   const usual = listPages(join(shared, 'corpus'))
-    .filter(({ set }, index) => set === 'wcxb' && index % 40 === 0)
+    .filter(({ set }, index) => set === 'wcxb' && index % 80 === 0)
     .map(htmlOf)
     .filter((html) => html.length < 500_000);
   const large = usual.map((html) => Buffer.from(html.repeat(FACTOR)).toString());
@@ -37,7 +37,7 @@ export function reportScale({ shared }) {
 }
 
 function cpuTime(pages) {
-  const times = Array.from({ length: 5 }, () => {
+  const times = Array.from({ length: 3 }, () => {
     const start = process.cpuUsage();
     for (const html of pages) convertHtml(html, { url: ADDRESS });
     const { user, system } = process.cpuUsage(start);
