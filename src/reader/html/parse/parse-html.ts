@@ -1,8 +1,9 @@
 import { decodeHTML } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import type { TokenizerCallbacks } from 'htmlparser2';
 import { stripControls } from '../../../core/text.js';
 import { enforceLimit, MAX_ATTRIBUTES, MAX_NODES } from '../limits.js';
 import { NameTable } from './name-table.js';
+import { SkippingTokenizer } from './skipping-tokenizer.js';
 import { FALLBACK_END, FALLBACK_END_COMMENT } from './streamed.js';
 import { createTag, KNOWN_TAG_COUNT, KNOWN_TAGS, type Tag, TEXT } from './tags.js';
 import { ATTRIBUTES, type AttributeName, decodeAttribute, Node, type Tree } from './tree.js';
@@ -21,19 +22,19 @@ const END_OF_TITLE = /<\/title[\s/>]|<\/head>|<body[\s>]/gi;
 /** Parses a page into a flat tree, in time linear in its length. */
 export function parseHtml(html: string): Tree {
   // In HTML, `<![CDATA[` is a comment that ends at the next `>`. The tokenizer would look for `]]>`, and lose the page.
-  return new PageParser(html.replaceAll('<![CDATA[', '<![cdata[')).parse();
+  // Looking for the rare `!` first is much faster than stopping at every `<`.
+  return new PageParser(html.includes('![CDATA[') ? html.replaceAll('<![CDATA[', '<![cdata[') : html).parse();
 }
 
 class PageParser implements TokenizerCallbacks {
   private readonly html: string;
   // Entities are decoded later, and only in the text that has any.
-  private readonly tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, this);
+  private readonly tokenizer = new SkippingTokenizer({ decodeEntities: false, recognizeSelfClosing: true }, this);
   private readonly builder = new TreeBuilder();
   private readonly resources: Node[] = [];
   private readonly customTags = new Map<string, Tag>();
-  /** What the tokenizer is reading: the page from `chunkStart` on. */
-  private chunk = '';
-  private chunkStart = 0;
+  /** Where the tokenizer goes on after a pause. */
+  private resumeAt = 0;
   private element = new Node(TEXT, undefined);
   private attributeCount = 0;
   private attributeName: KeptAttribute | undefined;
@@ -44,27 +45,24 @@ class PageParser implements TokenizerCallbacks {
   }
 
   parse(): Tree {
-    do {
-      this.chunk = this.html.slice(this.chunkStart);
-      this.tokenizer.reset();
-      this.tokenizer.write(this.chunk);
-    } while (!this.tokenizer.running);
+    do this.tokenizer.readFrom(this.html, this.resumeAt);
+    while (!this.tokenizer.running);
     this.tokenizer.end();
     return { nodes: this.builder.finish(), resources: this.resources };
   }
 
   ontext(start: number, end: number): void {
     if (this.builder.inOpaqueElement || start < 0) return;
-    const { chunk } = this;
+    const { html } = this;
     let size = 0;
     let plain = true;
     for (let index = start; index < end; index++) {
-      const code = chunk.charCodeAt(index);
+      const code = html.charCodeAt(index);
       if (code > 32) size++;
       if (code === 38 || code > 126 || (code < 32 && code !== 10 && code !== 9)) plain = false;
     }
-    if (size === 0 && !this.builder.needsWhiteSpace && (chunk.charCodeAt(start) !== 32 || end - start === 1)) return;
-    const source = chunk.slice(start, end);
+    if (size === 0 && !this.builder.needsWhiteSpace && (html.charCodeAt(start) !== 32 || end - start === 1)) return;
+    const source = html.slice(start, end);
     if (plain) this.builder.text(source, size);
     else {
       const text = cleanText(source.includes('&') ? decodeHTML(source) : source);
@@ -79,12 +77,12 @@ class PageParser implements TokenizerCallbacks {
 
   onattribname(start: number, end: number): void {
     enforceLimit(++this.attributeCount, MAX_ATTRIBUTES, 'attributes on one element');
-    this.attributeName = KEPT_ATTRIBUTES.find(this.chunk, start, end)?.name;
+    this.attributeName = KEPT_ATTRIBUTES.find(this.html, start, end)?.name;
     this.attributeValue = '';
   }
 
   onattribdata(start: number, end: number): void {
-    if (this.attributeName !== undefined) this.attributeValue = this.chunk.slice(start, end);
+    if (this.attributeName !== undefined) this.attributeValue = this.html.slice(start, end);
   }
 
   onattribend(): void {
@@ -108,7 +106,7 @@ class PageParser implements TokenizerCallbacks {
   }
 
   oncomment(start: number): void {
-    if (this.chunk.startsWith(FALLBACK_END_COMMENT, start)) this.builder.open(new Node(FALLBACK_END, undefined), true);
+    if (this.html.startsWith(FALLBACK_END_COMMENT, start)) this.builder.open(new Node(FALLBACK_END, undefined), true);
   }
 
   isInForeignContext(): boolean {
@@ -158,23 +156,24 @@ class PageParser implements TokenizerCallbacks {
   }
 
   /** Scripts and styles are half of a typical page, and one search for the end tag beats tokenizing them. */
-  private readSource(contentStart: number, endTag: RegExp): void {
-    const start = this.chunkStart + contentStart;
+  private readSource(start: number, endTag: RegExp): void {
     endTag.lastIndex = start;
-    this.chunkStart = endTag.exec(this.html)?.index ?? this.html.length;
-    this.element.text = this.html.slice(start, this.chunkStart);
+    this.resumeAt = endTag.exec(this.html)?.index ?? this.html.length;
+    this.element.text = this.html.slice(start, this.resumeAt);
     this.tokenizer.pause();
   }
 
   private tagAt(start: number, end: number): Tag {
-    const known = KNOWN_TAGS.find(this.chunk, start, end);
-    if (known) return known;
-    const name = this.chunk.slice(start, end).toLowerCase();
+    return KNOWN_TAGS.find(this.html, start, end) ?? this.customTag(this.html.slice(start, end).toLowerCase());
+  }
+
+  private customTag(name: string): Tag {
     let tag = this.customTags.get(name);
     if (!tag) {
       enforceLimit(this.customTags.size, MAX_NODES, 'kinds of element');
       tag = createTag(name, KNOWN_TAG_COUNT + this.customTags.size);
       this.customTags.set(name, tag);
+      this.builder.addCustomTag();
     }
     return tag;
   }

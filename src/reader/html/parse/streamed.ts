@@ -10,12 +10,14 @@ export const FALLBACK_END_COMMENT = '/$-->';
 export const FALLBACK_END = tagNamed('param');
 const MOST_FALLBACK_NODES = 50;
 
+const mayBeSegment = ({ id }: Node): boolean => id !== '' && id.includes('S:');
+
 /** Puts streamed parts where a browser would, and returns the nodes in their new order. */
 export function placeStreamedParts(nodes: Node[]): Node[] {
   const parts = new Map<Node, Node>();
   let slots: Map<string, Node> | undefined;
-  for (const node of nodes) {
-    const match = node.id.includes('S:') && node.attribute('hidden') !== undefined && SEGMENT_ID.exec(node.id);
+  for (const node of nodes.filter(mayBeSegment)) {
+    const match = node.attribute('hidden') !== undefined && SEGMENT_ID.exec(node.id);
     if (!match) continue;
     node.attributes = undefined;
     slots ??= new Map(nodes.filter(({ tag }) => tag.name === 'template').map((slot) => [slot.id, slot]));

@@ -9,6 +9,8 @@ export interface TabPanel {
   label: string;
 }
 
+const isTabPart = (node: Node): boolean => node.attribute('role')?.startsWith('tab') === true;
+
 /** Pairs each tab with its panel, and hides the tab: its label belongs above the panel, and not in a row of labels. */
 export function takeTabLabels(nodes: Node[]): TabPanel[] {
   const panels: TabPanel[] = [];
@@ -16,7 +18,7 @@ export function takeTabLabels(nodes: Node[]): TabPanel[] {
   let next = 0;
   let inRow = false;
   const byTarget = new Map<string, Node>();
-  for (const node of nodes) {
+  for (const node of nodes.filter(isTabPart)) {
     const role = node.attribute('role');
     if (role === 'tablist') [tabs, next] = [[], 0];
     else if (role === 'tab' && node.end - node.index <= LARGEST_TAB) {

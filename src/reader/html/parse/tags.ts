@@ -28,9 +28,12 @@ const SCOPE = names('body caption table td template th');
 const OTHER = names(`a abbr annotation b button cite code del em font head html i kbd label math noframes noscript
   picture q rt s samp small span strike strong sub sup time tt u var`);
 
+/** V8 keeps one copy of each property name, so comparing the result with a literal need not read its characters. */
+const intern = (name: string): string => Object.keys({ [name]: true })[0] as string;
+
 export function createTag(name: string, id: number): Tag {
   return {
-    name,
+    name: intern(name),
     id,
     block: BLOCK.has(name),
     empty: EMPTY.has(name),

@@ -73,6 +73,11 @@ export class TreeBuilder {
     return !this.afterBlockEdge || this.depthOf(PRE) > 0 || this.depthOf(CODE) > 0;
   }
 
+  /** Makes room for the next tag id. Reading past the end of an array would throw away V8's compiled code. */
+  addCustomTag(): void {
+    this.innermost.push(0);
+  }
+
   text(text: string, size: number): void {
     const node = new Node(TEXT, this.top.node);
     node.text = text;
@@ -106,6 +111,11 @@ export class TreeBuilder {
   }
 
   close(tag: Tag): void {
+    if (tag === this.top.node.tag && this.stack.length > 1) this.closeFrom(this.stack.length - 1);
+    else this.closeMisnested(tag);
+  }
+
+  private closeMisnested(tag: Tag): void {
     const depth = tag.level > 0 ? this.innermostOf(HEADINGS) : this.depthOf(tag);
     if (depth === 0) {
       // Browsers read these two stray end tags as elements.
@@ -130,10 +140,15 @@ export class TreeBuilder {
       if (this.depthOf(P) > 0 && this.depthOf(P) === this.top.block) this.closeFrom(this.top.block);
       if (tag.level > 0 && this.top.node.tag.level > 0) this.closeFrom(this.stack.length - 1);
     }
-    const rule = IMPLIED_ENDS[tag.id];
-    if (!rule) return;
-    const floor = this.innermostOf(rule.within);
-    for (const ended of rule.ends) if (this.depthOf(ended) > floor) this.closeFrom(this.depthOf(ended));
+    const rule = tag.id < KNOWN_TAG_COUNT ? IMPLIED_ENDS[tag.id] : undefined;
+    if (rule && this.innermostOf(rule.ends) > 0) this.closeInside(this.innermostOf(rule.within), rule.ends);
+  }
+
+  private closeInside(floor: number, ends: Tag[]): void {
+    for (let index = 0; index < ends.length; index++) {
+      const depth = this.depthOf(ends[index] as Tag);
+      if (depth > floor) this.closeFrom(depth);
+    }
   }
 
   private closeFrom(depth: number): void {
@@ -153,12 +168,13 @@ export class TreeBuilder {
   }
 
   private depthOf(tag: Tag): number {
-    return this.innermost[tag.id] ?? 0;
+    return this.innermost[tag.id] as number;
   }
 
   private innermostOf(candidates: Tag[]): number {
     let depth = 0;
-    for (const tag of candidates) depth = Math.max(depth, this.depthOf(tag));
+    for (let index = 0; index < candidates.length; index++)
+      depth = Math.max(depth, this.depthOf(candidates[index] as Tag));
     return depth;
   }
 }

@@ -35,8 +35,9 @@ export function markHidden({ nodes, resources }: Tree): void {
   const controlled = new Set<string>();
   const collapsed: Node[] = [];
   const noscripts: Node[] = [];
-  for (const node of nodes) {
-    if (node.tag === TEXT) continue;
+  // A callback is compiled once. V8 would compile a long loop here again for each rare branch that it meets.
+  nodes.forEach((node) => {
+    if (node.tag === TEXT) return;
     const control = node.attribute('aria-controls');
     if (control) controlled.add(control);
     if (node.tag.name === 'noscript' || node.tag.name === 'noframes') noscripts.push(node);
@@ -46,7 +47,7 @@ export function markHidden({ nodes, resources }: Tree): void {
       if (state === 'collapsed' || (selectors.size > 0 && isHiddenBySheet(node, selectors))) collapsed.push(node);
       else node.hidden ||= state === 'never';
     }
-  }
+  });
   for (const node of collapsed) node.hidden ||= !opensOnClick(node, controlled) && !wrapsFormula(nodes, node);
   for (const node of noscripts) node.hidden = true;
   measure(nodes);
@@ -57,7 +58,9 @@ export function markHidden({ nodes, resources }: Tree): void {
     ...(visible < PLACEHOLDER_SIZE ? cloakedPage(nodes, collapsed) : []),
   ];
   for (const node of revealed) node.hidden = false;
-  if (revealed.length > 0) measure(nodes);
+  if (revealed.length === 0) return;
+  for (const node of nodes) if (node.tag !== TEXT) node.size = 0;
+  measure(nodes);
 }
 
 function stateOf(nodes: Node[], node: Node): 'shown' | 'collapsed' | 'never' {
@@ -122,8 +125,8 @@ function cloakedPage(nodes: Node[], collapsed: Node[]): Node[] {
   );
 }
 
+/** Adds each node's size to the elements around it. */
 function measure(nodes: Node[]): void {
-  for (const node of nodes) if (node.tag !== TEXT) node.size = 0;
   for (let index = nodes.length - 1; index > 0; index--) {
     const node = nodes[index] as Node;
     if (!node.hidden) (node.parent as Node).size += node.size;

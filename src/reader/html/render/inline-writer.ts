@@ -1,3 +1,4 @@
+import { characterBoundary } from '../../../core/text.js';
 import { backticksFor, escapeText, type Hazards, hazardsOf, needsEscapes } from './escape.js';
 
 export type Mark = '**' | '*' | '~~';
@@ -28,11 +29,12 @@ export class InlineWriter {
   private gap: '' | ' ' | '\n' = '';
   private gapInCode = false;
   private inLink = false;
+  private lastContent = '';
 
   /** The last character written, or a space where one is due. */
   get lastCharacter(): string {
     if (this.gap !== '') return ' ';
-    return this.pieces.findLast(({ kind }) => kind !== 'open' && kind !== 'close')?.text.at(-1) ?? ' ';
+    return this.lastContent.at(-1) ?? ' ';
   }
 
   text(source: string, kind: 'text' | 'code' = 'text'): void {
@@ -80,6 +82,7 @@ export class InlineWriter {
     return this.pieces.map(({ text }) => text).join('');
   }
 
+  /** Call it once, at the end: it merges the pieces in place. */
   toMarkdown(): string {
     const { pieces } = this;
 
@@ -87,7 +90,8 @@ export class InlineWriter {
     let hazards: Hazards | undefined;
     let markdown = '';
     const merged = mergeNeighbours(pieces);
-    for (const [index, piece] of merged.entries()) {
+    for (let index = 0; index < merged.length; index++) {
+      const piece = merged[index] as Piece;
       let { text } = piece;
       if (piece.kind === 'code') text = codeSpan(text);
       else if (piece.kind === 'text') {
@@ -113,7 +117,10 @@ export class InlineWriter {
       this.gapInCode && kind === 'code' && this.pieces.at(-1)?.kind === 'code' && this.waiting.length === 0;
     if (this.gap !== '' && this.pieces.length > 0) this.append(joinsCode ? 'code' : 'text', this.gap);
     this.gap = '';
-    if (this.waiting.length === 0) return;
+    if (this.waiting.length > 0) this.openWaiting();
+  }
+
+  private openWaiting(): void {
     for (const span of this.waiting.splice(0)) {
       const last = this.pieces.at(-1);
       if (span.opener === '[') this.inLink = true;
@@ -135,34 +142,46 @@ export class InlineWriter {
 
   private append(kind: Piece['kind'], text: string): void {
     this.pieces.push({ kind, text, inLink: this.inLink });
+    this.lastContent = text;
   }
 
   /** CommonMark ignores a mark that has punctuation on its inner side and a letter on its outer side. */
   private dropUnlessFlanking({ openedAt, closedAt }: Span): void {
     const { pieces } = this;
-    const edge = (from: number, step: 1 | -1): string => {
-      let index = from + step;
-      while (pieces[index]?.text === '') index += step;
-      const text = pieces[index]?.kind === 'code' ? '`' : (pieces[index]?.text ?? ' ');
-      return (step === 1 ? [...text.slice(0, 2)][0] : [...text.slice(-2)].at(-1)) as string;
-    };
-    const works = (inner: string, outer: string): boolean =>
-      !PUNCTUATION.test(inner) || outer === ' ' || outer === '\n' || PUNCTUATION.test(outer);
-    if (works(edge(openedAt, 1), edge(openedAt, -1)) && works(edge(closedAt, -1), edge(closedAt, 1))) return;
+    if (flanks(pieces, openedAt, 1) && flanks(pieces, closedAt, -1)) return;
     (pieces[openedAt] as Piece).text = '';
     (pieces[closedAt] as Piece).text = '';
   }
+}
+
+function flanks(pieces: Piece[], mark: number, inward: 1 | -1): boolean {
+  const outer = characterBeside(pieces, mark, -inward);
+  if (outer === ' ' || outer === '\n') return true;
+  return !PUNCTUATION.test(characterBeside(pieces, mark, inward)) || PUNCTUATION.test(outer);
+}
+
+function characterBeside(pieces: Piece[], from: number, step: number): string {
+  for (let index = from + step; index >= 0 && index < pieces.length; index += step) {
+    const { kind, text } = pieces[index] as Piece;
+    if (text === '') continue;
+    if (kind === 'code') return '`';
+    return step > 0
+      ? String.fromCodePoint(text.codePointAt(0) as number)
+      : text.slice(characterBoundary(text, text.length - 1));
+  }
+  return ' ';
 }
 
 /** Escapes depend on the characters around them, and two code spans that touch would not parse. */
 function mergeNeighbours(pieces: Piece[]): Piece[] {
   const merged: Piece[] = [];
   let last: Piece | undefined;
-  for (const piece of pieces) {
+  for (let index = 0; index < pieces.length; index++) {
+    const piece = pieces[index] as Piece;
     if (piece.text === '') continue;
     if (piece.kind === last?.kind && (piece.kind === 'text' || piece.kind === 'code')) last.text += piece.text;
     else {
-      last = { kind: piece.kind, text: piece.text, inLink: piece.inLink };
+      last = piece;
       merged.push(last);
     }
   }

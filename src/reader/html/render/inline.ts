@@ -20,6 +20,7 @@ const CODE_TAGS = new Set(['code', 'kbd', 'samp', 'tt', 'pre']);
 /** The whole text of a heading's permalink or a footnote's way back. */
 const GLYPH = /^[\s#¶§↩↑^⚓🔗]*(?:\ufe0e|\ufe0f)?\s*$/u;
 const PICTURE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?|$)/i;
+const AUTOLINK = /^https?:\/\/[!#-;=?-[\]-_a-{}~]+$/;
 /** Elements of this many nodes or fewer are small enough to read ahead. */
 const SMALL = 12;
 
@@ -109,7 +110,7 @@ class InlineRenderer {
     const { text } = node;
     // Style sheets set neighbouring labels apart. Without them, `Price` and `$5` would run together.
     if (this.seam && !inCode && startsNewWord(this.writer.lastCharacter, text)) this.writer.space();
-    else if (!inCode && /^\p{Lu}\p{Ll}/u.test(text.slice(0, 2)) && /\d/.test(this.writer.lastCharacter))
+    else if (!inCode && isDigit(this.writer.lastCharacter) && /^\p{Lu}\p{Ll}/u.test(text.slice(0, 2)))
       this.writer.space();
     this.seam = false;
     this.afterLink = node.index < this.linkUntil;
@@ -135,12 +136,16 @@ class InlineRenderer {
     if (this.afterLink && node.index >= Math.max(this.codeUntil, this.linkUntil)) this.writer.space();
     this.seam ||= this.followsElement(node);
     if (node.size === 0 && PICTURE_FILE.test(href)) return true;
-    if (this.markdown && node.index >= Math.max(this.codeUntil, this.linkUntil) && isOwnLabel(href, this.peek(node))) {
+    if (this.markdown && node.index >= Math.max(this.codeUntil, this.linkUntil) && this.isOwnLabel(node, href)) {
       this.writer.literal(`<${href}>`);
       return false;
     }
     this.openLink(node);
     return true;
+  }
+
+  private isOwnLabel(link: Node, href: string): boolean {
+    return href.startsWith('http') && this.peek(link)?.trim() === href && AUTOLINK.test(href);
   }
 
   private openLink(node: Node): void {
@@ -204,11 +209,10 @@ class InlineRenderer {
   }
 }
 
+const isDigit = (character: string): boolean => character >= '0' && character <= '9';
+
 function startsNewWord(before: string, text: string): boolean {
   if (before === ' ') return false;
   const pair = before + text.slice(0, 2);
   return /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Lu}{2}\p{Ll}|\p{Ll}\d|[\p{L}\d:][$€£]|\d\p{L}\p{L}|:[\p{L}\d])/u.test(pair);
 }
-
-const isOwnLabel = (href: string, label: string | undefined): boolean =>
-  label?.trim() === href && /^https?:\/\/[!#-;=?-[\]-_a-{}~]+$/.test(href);

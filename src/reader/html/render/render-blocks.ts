@@ -29,15 +29,16 @@ export function renderBlocks(
   let nextPanel = 0;
   let content = '';
   let previous: Block | undefined;
-  for (const [index, block] of blocks.entries()) {
-    if (isRedundant(rendering.nodes, block, previous, blocks[index + 1])) continue;
+  blocks.forEach((block, index) => {
+    if (isRedundant(rendering.nodes, block, previous, blocks.at(index + 1))) return;
     // A link around several blocks, as on a card, is given once.
     const link = block.link && block.size > 0 && !linked.has(block.link) ? block.link : undefined;
     let body = renderBody(rendering, block, link);
-    if (body === '') continue;
+    if (body === '') return;
     if (link) linked.add(link);
     let tab: TabPanel | undefined;
-    while ((tabPanels[nextPanel]?.panel.index ?? block.end) <= block.start) tab = tabPanels[nextPanel++];
+    while (nextPanel < tabPanels.length && (tabPanels[nextPanel] as TabPanel).panel.index <= block.start)
+      tab = tabPanels[nextPanel++];
     if (tab && block.start < tab.panel.end && block.kind !== 'heading')
       body = `${renderLabel(rendering, tab.label)}\n\n${body}`;
     const defines = previous !== undefined && definesTerm(previous, block);
@@ -52,7 +53,7 @@ export function renderBlocks(
     content += block.nesting ? indent(rendering, body, block.nesting, started) : body;
     enforceLimit(content.length, MAX_OUTPUT_CHARACTERS, 'characters of text');
     previous = block;
-  }
+  });
   return { content, headings, anchors: anchorsOf(rendering.nodes, placed) };
 }
 
@@ -93,8 +94,8 @@ function definesTerm(term: Block, block: Block): boolean {
 
 function levelsOf(nesting: Nesting | undefined): Nesting[] {
   const levels: Nesting[] = [];
-  for (let level = nesting; level; level = level.outer) levels.unshift(level);
-  return levels;
+  for (let level = nesting; level; level = level.outer) levels.push(level);
+  return levels.reverse();
 }
 
 function continuation({ markdown }: Rendering, level: Nesting): string {
@@ -105,6 +106,9 @@ function continuation({ markdown }: Rendering, level: Nesting): string {
 /** Items of one list follow each other directly. Everything else has a blank line between. */
 function separator(rendering: Rendering, previous: Block, block: Block, started: Set<Nesting>): string {
   if (!block.nesting || !previous.nesting) return '\n\n';
+  const { list, outer } = block.nesting;
+  const isNextItem = list && list === previous.nesting.list && outer === previous.nesting.outer;
+  if (isNextItem && !started.has(block.nesting) && previous.kind !== 'table') return '\n';
   const levels = levelsOf(block.nesting);
   const before = levelsOf(previous.nesting);
   const shared = levels.filter((level, depth) => level === before[depth]);
@@ -144,8 +148,8 @@ function anchorsOf(nodes: Node[], placed: Placed[]): [string, number][] {
   walk(nodes, nodes[0] as Node, (node) => {
     const id = node.id || (node.tag.name === 'a' && node.attribute('name'));
     if (!id || anchors.has(id)) return;
-    while ((placed[next]?.block.end ?? nodes.length) <= node.index) next++;
-    const target = placed[next];
+    while (next < placed.length && (placed[next] as Placed).block.end <= node.index) next++;
+    const target = placed.at(next);
     if (target && (node.size === 0 || target.block.start < node.end)) anchors.set(id, target.offset);
   });
   return [...anchors];

@@ -5,7 +5,7 @@ import type { Node } from '../parse/tree.js';
 /** A longer address is tracking data or an embedded file. It also bounds what one `base` can add to every link. */
 const LONGEST_URL = 2_000;
 const USEFUL_SCHEME = /^(?:https?|mailto|tel|ftp|file):/;
-/** Most links are like this, and need no URL parser. */
+/** Most links are like this, and need neither the URL parser nor escapes. */
 const PLAIN_PATH = /^\/(?!\/)[\w/-]*$/;
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const UNSAFE_IN_DESTINATION = /[^!-~]|[<>\\`|"]/gu;
@@ -23,7 +23,7 @@ export class Rendering {
     this.nodes = nodes;
     this.markdown = markdown;
     this.base = base && base.href.length <= LONGEST_URL ? base : undefined;
-    this.origin = isWebUrl(this.base) ? this.base.origin : undefined;
+    this.origin = isWebUrl(this.base) ? escapeDestination(this.base.origin) : undefined;
     this.address = url?.href.split('#')[0];
   }
 
@@ -37,20 +37,27 @@ export class Rendering {
   destination(reference: string | undefined): string | undefined {
     const trimmed = reference && reference.length <= LONGEST_URL ? reference.trim() : '';
     if (!trimmed || trimmed.startsWith('#')) return undefined;
+    if (this.origin && PLAIN_PATH.test(trimmed)) {
+      this.spend(this.origin.length + trimmed.length);
+      return this.origin + trimmed;
+    }
     const url = this.resolve(trimmed);
     if (url === undefined || (this.address && url.startsWith(`${this.address}#`))) return undefined;
     this.spend(url.length);
-    const safe = url.replace(UNSAFE_IN_DESTINATION, percentEncode);
-    const unpaired = /[()]/.test(safe) && /[()]/.test(safe.replace(/\([^()]*\)/g, ''));
-    return unpaired ? safe.replaceAll('(', '%28').replaceAll(')', '%29') : safe;
+    return escapeDestination(url);
   }
 
   private resolve(reference: string): string | undefined {
-    if (this.origin && PLAIN_PATH.test(reference)) return this.origin + reference;
     const url = parseUrl(reference, this.base)?.href;
     if (url === undefined) return this.base || SCHEME.test(reference) ? undefined : reference;
     return USEFUL_SCHEME.test(url) ? url : undefined;
   }
+}
+
+function escapeDestination(url: string): string {
+  const safe = url.replace(UNSAFE_IN_DESTINATION, percentEncode);
+  const unpaired = /[()]/.test(safe) && /[()]/.test(safe.replace(/\([^()]*\)/g, ''));
+  return unpaired ? safe.replaceAll('(', '%28').replaceAll(')', '%29') : safe;
 }
 
 const percentEncode = (character: string): string =>

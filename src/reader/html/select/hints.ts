@@ -40,6 +40,6 @@ const MASKS = new Map(HINTS.flatMap((hint) => HINT_WORDS[hint].split(' ').map((w
 
 export function hintsOf(words: number[]): number {
   let mask = 0;
-  for (const word of words) mask |= MASKS.get(word) ?? 0;
+  for (let index = 0; index < words.length; index++) mask |= MASKS.get(words[index] as number) ?? 0;
   return mask;
 }

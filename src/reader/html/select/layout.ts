@@ -66,12 +66,14 @@ export function describeLayout(page: ParsedPage, spell?: Speller): Layout {
   const blocks = page.blocks.filter(hasText);
   const { regions, homes } = findRegions(nodes, blocks, spell);
   let previousEnd = 0;
-  const profiles = blocks.map((block, index) => {
+  // Once compiled, `map` returns another kind of array, and V8 would discard all the code that had read the first.
+  const profiles: BlockProfile[] = [];
+  blocks.forEach((block, index) => {
     const profile = new BlockProfile(block, homes[index] as Region);
     countGap(profile, nodes, previousEnd, block.start);
     countContent(profile, nodes, block, spell);
     previousEnd = block.end;
-    return profile;
+    profiles.push(profile);
   });
   const path = metadata.url?.pathname ?? '';
 

@@ -104,7 +104,7 @@ export class Survey {
     const kin = numberAlike(regions.map((region) => mix(region.shape, region.parent?.index ?? -1)));
     const twinCounts = countAlike(kin);
     const settings: Setting[] = [];
-    for (const region of regions) {
+    regions.forEach((region) => {
       const outer = region.parent && settings[region.parent.index];
       const twins = twinCounts[kin[region.index] as number] as number;
       settings.push({
@@ -118,7 +118,7 @@ export class Survey {
         withHeadline: region,
         branch: region,
       });
-    }
+    });
     return settings;
   }
 
@@ -129,14 +129,14 @@ export class Survey {
   private findDensest(): Region {
     const { blocks, regions } = this.layout;
     const scores = new Float64Array(regions.length);
-    for (const block of blocks) {
+    blocks.forEach((block) => {
       const { hints, landmarks } = this.settingOf(block.home);
       let score = proseOf(block) * (landmarks & CHROME_LANDMARKS || hints & CHROME_HINTS ? 0.2 : 1);
       let region: Region | undefined = enclosing(block);
       for (let step = 0; region && step < 4; step++, region = region.parent, score *= 0.6) {
         (scores[region.index] as number) += score;
       }
-    }
+    });
     return regions.reduce((best, region) =>
       (scores[region.index] as number) > (scores[best.index] as number) ? region : best,
     );
@@ -146,8 +146,8 @@ export class Survey {
     const { blocks, title, socialTitle } = this.layout;
     let headline = -1;
     let best = 1;
-    for (const [index, block] of blocks.entries()) {
-      if (block.level === 0 && (block.words > 30 || block.words < 3)) continue;
+    blocks.forEach((block, index) => {
+      if (block.level === 0 && (block.words > 30 || block.words < 3)) return;
       const { hints, landmarks } = this.settingOf(block.home);
       const likeness = Math.max(similarity(block, title), similarity(block, socialTitle));
       const rank = block.level === 1 ? 1.6 : block.level > 0 ? 0.3 : -0.6;
@@ -158,30 +158,32 @@ export class Survey {
         misplaced -
         0.3 * share(block.linkSize, block.size) -
         (index >= this.densest.end ? 0.5 : 0);
-      if (score > best) [headline, best] = [index, score];
-    }
+      if (score <= best) return;
+      headline = index;
+      best = score;
+    });
     return headline;
   }
 
   private relateToHeadline(): void {
     const anchor = this.headline >= 0 ? this.headline : this.densest.first;
-    for (const region of this.layout.regions) {
-      if (!region.parent || holds(region, anchor)) continue;
+    this.layout.regions.forEach((region) => {
+      if (!region.parent || holds(region, anchor)) return;
       const setting = this.settingOf(region);
       const outer = this.settingOf(region.parent);
       setting.withHeadline = outer.withHeadline;
       setting.branchHints = outer.branchHints | (this.isWrapper(region) ? 0 : region.hints);
       if (outer.withHeadline !== region.parent) setting.branch = outer.branch;
-    }
+    });
   }
 
   private trustHints(): void {
     const column = Math.max(LEAST_COLUMN, this.prose.total / 2);
-    for (const region of this.layout.regions) {
-      if (!region.parent || holds(region, this.headline) || this.isWrapper(region)) continue;
+    this.layout.regions.forEach((region) => {
+      if (!region.parent || holds(region, this.headline) || this.isWrapper(region)) return;
       const own = this.prose.within(region) > column ? region.hints & COMMENT : region.hints;
       this.settingOf(region).trustedHints = this.settingOf(region.parent).trustedHints | own;
-    }
+    });
   }
 
   private findSections(): void {
@@ -214,7 +216,12 @@ export function similarity(block: TextProfile, other: TextProfile): number {
   const words = block.leadingWords;
   const others = other.leadingWords;
   let common = 0;
-  for (const word of words) if (others.includes(word)) common++;
+  // `includes` is a call for each word, which costs more than the few comparisons.
+  for (let index = 0; index < words.length; index++) {
+    let place = 0;
+    while (place < others.length && others[place] !== words[index]) place++;
+    if (place < others.length) common++;
+  }
   return Math.min(1, share(2 * common, words.length + others.length));
 }
 

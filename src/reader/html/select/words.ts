@@ -44,8 +44,11 @@ const LEADING_WORDS = 16;
 
 /** Counts of what a block's text is made of. */
 export class TextProfile {
-  /** In scripts without spaces, two characters count as a word. */
-  words = 0;
+  /**
+   * In scripts without spaces, two characters count as a word. Starting at -0 makes V8 store a fraction from the
+   * outset: changing over at the first such page would discard all the compiled code that reads a profile.
+   */
+  words = -0;
   capitalised = 0;
   digits = 0;
   commas = 0;
@@ -58,29 +61,27 @@ export class TextProfile {
   readonly leadingWords: number[] = [];
 
   add(text: string, spell?: Speller): void {
-    let word = SEED;
-    let start = 0;
-    for (let index = 0; index <= text.length; index++) {
-      const code = index < text.length ? text.charCodeAt(index) : 32;
-      if ((code >= 97 && code <= 122) || (code >= 0xdf && code < 0xe00) || (code >= 0xac00 && code < 0xd7b0)) {
-        word = mix(word, code | 32);
-      } else if ((code >= 65 && code <= 90) || (code >= 0xc0 && code < 0xdf)) {
-        if (index === start) this.capitalised++;
-        word = mix(word, code | 32);
-      } else {
-        if (index > start) {
-          this.words++;
-          this.hash = mix(this.hash, word);
-          this.lastCharacter = 97;
-          if (this.leadingWords.length < LEADING_WORDS) {
-            this.leadingWords.push(word);
-            spell?.(word, text.slice(start, index).toLowerCase());
-          }
+    const { length } = text;
+    for (let index = 0; index < length; index++) {
+      let code = text.charCodeAt(index);
+      if (code <= 32) continue;
+      if (isLetter(code)) {
+        const start = index;
+        if (code <= 90 || (code >= 0xc0 && code < 0xdf)) this.capitalised++;
+        let word = SEED;
+        do {
+          word = mix(word, code | 32);
+          code = ++index < length ? text.charCodeAt(index) : 32;
+        } while (isLetter(code));
+        this.words++;
+        this.hash = mix(this.hash, word);
+        this.lastCharacter = 97;
+        if (this.leadingWords.length < LEADING_WORDS) {
+          this.leadingWords.push(word);
+          spell?.(word, text.slice(start, index).toLowerCase());
         }
-        word = SEED;
-        start = index + 1;
-        if (code > 32 && code !== 0xa0) this.addOther(code);
       }
+      if (code > 32 && code !== 0xa0) this.addOther(code);
     }
   }
 
@@ -98,6 +99,12 @@ export class TextProfile {
     else if (code >= 0xe00 && code < 0x2000) this.words += 0.2;
     this.lastCharacter = code;
   }
+}
+
+/** A letter of a script that puts spaces between words. */
+function isLetter(code: number): boolean {
+  if (code < 0xc0) return (code | 32) >= 97 && (code | 32) <= 122;
+  return code < 0xe00 || (code >= 0xac00 && code < 0xd7b0);
 }
 
 export const isStop = (code: number): boolean =>
