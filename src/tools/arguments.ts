@@ -23,7 +23,7 @@ function listOf(words: readonly string[], conjunction: string): string {
 }
 
 /** What a field takes, as the end of "must be …". */
-export function describeRange(field: Field): string {
+function describeRange(field: Field): string {
   switch (field.kind) {
     case 'string':
       return 'a non-empty string';
