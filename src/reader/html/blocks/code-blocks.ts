@@ -19,8 +19,7 @@ export function isGutter(nodes: Node[], node: Node): boolean {
 export function isCodeBlock(nodes: Node[], node: Node): boolean {
   switch (node.tag.name) {
     case 'pre':
-      // Some pages wrap whole articles in `pre`.
-      return !lookInside(nodes, node, (inner) => inner.tag.level > 0 && inner.size < node.size / 2);
+      return !wrapsArticle(nodes, node);
     case 'xmp':
     case 'listing':
     case 'plaintext':
@@ -28,20 +27,23 @@ export function isCodeBlock(nodes: Node[], node: Node): boolean {
     case 'table':
       return isNumberedListing(nodes, node);
     case 'code':
-      return standsAlone(node) && lookInside(nodes, node, (inner) => breaksLine(inner, node));
+      return isListing(nodes, node);
     case 'div':
-      return (
-        isDrawnAsCode(node) &&
-        !lookInside(
-          nodes,
-          node,
-          ({ tag }) => tag.name === 'pre' || tag.name === 'code' || tag.name === 'p' || tag.name === 'table',
-        )
-      );
+      return isDrawnAsCode(node) && !lookInside(nodes, node, isOwnBlock);
     default:
       return false;
   }
 }
+
+/** Some pages wrap whole articles in `pre`. */
+const wrapsArticle = (nodes: Node[], pre: Node): boolean =>
+  lookInside(nodes, pre, (inner) => inner.tag.level > 0 && inner.size < pre.size / 2);
+
+const isListing = (nodes: Node[], code: Node): boolean =>
+  standsAlone(code) && lookInside(nodes, code, (inner) => breaksLine(inner, code));
+
+const isOwnBlock = ({ tag }: Node): boolean =>
+  tag.name === 'pre' || tag.name === 'code' || tag.name === 'p' || tag.name === 'table';
 
 function isDrawnAsCode(node: Node): boolean {
   const style = node.attribute('style');

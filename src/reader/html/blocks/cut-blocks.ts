@@ -32,7 +32,7 @@ class BlockCutter {
   constructor(nodes: Node[]) {
     this.nodes = nodes;
     this.context = { owner: nodes[0] as Node, nesting: undefined, link: undefined };
-    this.until = Number.MAX_SAFE_INTEGER;
+    this.until = nodes.length;
   }
 
   cut(): Block[] {

@@ -1,7 +1,7 @@
-import { decodeHTML } from 'entities/decode';
 import type { TokenizerCallbacks } from 'htmlparser2';
 import { stripControls } from '../../../core/text.js';
 import { enforceLimit, MAX_ATTRIBUTES, MAX_NODES } from '../limits.js';
+import { decodeText } from './entities.js';
 import { NameTable } from './name-table.js';
 import { SkippingTokenizer } from './skipping-tokenizer.js';
 import { FALLBACK_END, FALLBACK_END_COMMENT } from './streamed.js';
@@ -22,8 +22,8 @@ const END_OF_TITLE = /<\/title[\s/>]|<\/head>|<body[\s>]/gi;
 /** Parses a page into a flat tree, in time linear in its length. */
 export function parseHtml(html: string): Tree {
   // In HTML, `<![CDATA[` is a comment that ends at the next `>`. The tokenizer would look for `]]>`, and lose the page.
-  // Looking for the rare `!` first is much faster than stopping at every `<`.
-  return new PageParser(html.includes('![CDATA[') ? html.replaceAll('<![CDATA[', '<![cdata[') : html).parse();
+  // A short search that starts with the rare `!` is four times faster, and spares most pages the replacement.
+  return new PageParser(html.includes('![C') ? html.replaceAll('<![CDATA[', '<![cdata[') : html).parse();
 }
 
 class PageParser implements TokenizerCallbacks {
@@ -65,7 +65,7 @@ class PageParser implements TokenizerCallbacks {
     const source = html.slice(start, end);
     if (plain) this.builder.text(source, size);
     else {
-      const text = cleanText(source.includes('&') ? decodeHTML(source) : source);
+      const text = cleanText(decodeText(source));
       this.builder.text(text, text.trim() === '' ? 0 : Math.max(1, size - (source.length - text.length)));
     }
   }
@@ -181,6 +181,9 @@ class PageParser implements TokenizerCallbacks {
 
 // Soft hyphens and zero-width spaces split words for a model, and private-use characters are icon-font glyphs.
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]/g;
+/** Anything but the usual letters and punctuation. One search for these spares most texts three replacements. */
+const MAY_NEED_CLEANING = /[^\t\n -~\u00a0-\u00ac\u00ae-\u200a\u2010-\u2027\u2070-\ud7ff]/;
 
 /** Decoded page text without the characters that a visitor never sees. */
-export const cleanText = (text: string): string => stripControls(text).replace(INVISIBLE, '');
+export const cleanText = (text: string): string =>
+  MAY_NEED_CLEANING.test(text) ? stripControls(text).replace(INVISIBLE, '') : text;

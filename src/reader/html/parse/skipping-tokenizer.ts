@@ -5,7 +5,13 @@ interface Internals extends Pick<Tokenizer, 'running' | 'reset' | 'write' | 'pau
   buffer: string;
   index: number;
   sectionStart: number;
+  stateInTagName(code: number): void;
+  stateInClosingTagName(code: number): void;
+  stateInAttributeName(code: number): void;
 }
+
+/** No character above this one ends a name. */
+const GREATER_THAN = 62;
 
 const Base = Tokenizer as unknown as new (...parameters: ConstructorParameters<typeof Tokenizer>) => Internals;
 
@@ -24,5 +30,27 @@ export class SkippingTokenizer extends Base {
     const found = this.buffer.indexOf(String.fromCharCode(code), this.index + 1);
     this.index = found < 0 ? this.buffer.length - 1 : found;
     return found >= 0;
+  }
+
+  override stateInTagName(code: number): void {
+    super.stateInTagName(this.skipName(code));
+  }
+
+  override stateInClosingTagName(code: number): void {
+    super.stateInClosingTagName(this.skipName(code));
+  }
+
+  override stateInAttributeName(code: number): void {
+    super.stateInAttributeName(this.skipName(code));
+  }
+
+  /** Passes over letters, each of which would take a turn of the state machine. Returns the character it stops at. */
+  private skipName(current: number): number {
+    const { buffer } = this;
+    let { index } = this;
+    let code = current;
+    while (code > GREATER_THAN && index + 1 < buffer.length) code = buffer.charCodeAt(++index);
+    this.index = index;
+    return code;
   }
 }

@@ -30,6 +30,8 @@ export class InlineWriter {
   private gapInCode = false;
   private inLink = false;
   private lastContent = '';
+  /** No piece is code or may need an escape, so the pieces can be written as they are. */
+  private verbatim = true;
 
   /** The last character written, or a space where one is due. */
   get lastCharacter(): string {
@@ -42,6 +44,7 @@ export class InlineWriter {
     const text = folded.trim();
     if (folded.startsWith(' ')) this.space(kind);
     if (text === '') return;
+    this.verbatim &&= kind === 'text' && !needsEscapes(text) && !text.endsWith('!');
     this.startContent(kind);
     this.append(kind, text);
     if (folded.endsWith(' ')) this.space(kind);
@@ -79,17 +82,17 @@ export class InlineWriter {
   }
 
   toText(): string {
-    return this.pieces.map(({ text }) => text).join('');
+    const { pieces } = this;
+    return pieces.length === 1 ? (pieces[0] as Piece).text : pieces.map(({ text }) => text).join('');
   }
 
   /** Call it once, at the end: it merges the pieces in place. */
   toMarkdown(): string {
-    const { pieces } = this;
-
     for (const span of this.emphases) this.dropUnlessFlanking(span);
+    if (this.verbatim) return this.toText();
     let hazards: Hazards | undefined;
     let markdown = '';
-    const merged = mergeNeighbours(pieces);
+    const merged = mergeNeighbours(this.pieces);
     for (let index = 0; index < merged.length; index++) {
       const piece = merged[index] as Piece;
       let { text } = piece;

@@ -73,7 +73,7 @@ class InlineRenderer {
       index = node.hidden || !this.visit(node) ? node.end : index + 1;
       this.closeUpTo(index);
     }
-    this.closeUpTo(Number.POSITIVE_INFINITY);
+    this.closeUpTo(this.nodes.length);
     return this.markdown ? this.writer.toMarkdown() : this.writer.toText();
   }
 

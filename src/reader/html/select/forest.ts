@@ -13,6 +13,9 @@ export interface ForestData {
 /** Log-odds beyond which the remaining trees would not change the choice. Most blocks get there early. */
 const SETTLED = 3.5;
 
+/** Each step down a tree waits for the last, so this many trees are walked side by side. */
+const ABREAST = 4;
+
 export class Forest {
   private readonly depth: number;
   private readonly columns: Uint8Array;
@@ -21,28 +24,45 @@ export class Forest {
 
   constructor({ depth, trees }: ForestData) {
     this.depth = depth;
-    // With a blank in front, splits count from 1, and the children of `n` are `2n` and `2n + 1`.
-    this.columns = Uint8Array.from(trees.flatMap(([columns]) => [0, ...columns]));
-    this.thresholds = Float32Array.from(trees.flatMap(([, thresholds]) => [0, ...thresholds]));
-    this.leaves = Float32Array.from(trees.flatMap(([, , leaves]) => leaves));
+    const stride = 1 << depth;
+    // Blank trees, which add nothing, fill the last group.
+    const length = Math.ceil(trees.length / ABREAST) * ABREAST * stride;
+    this.columns = new Uint8Array(length);
+    this.thresholds = new Float32Array(length);
+    this.leaves = new Float32Array(length);
+    trees.forEach(([columns, thresholds, leaves], tree) => {
+      // With a blank in front, splits count from 1, and the children of `n` are `2n` and `2n + 1`.
+      this.columns.set(columns, tree * stride + 1);
+      this.thresholds.set(thresholds, tree * stride + 1);
+      this.leaves.set(leaves, tree * stride);
+    });
   }
 
   /** The chance, from 0 to 1, that the block in `row` is main content. */
   predict({ values, width }: FeatureTable, row: number): number {
     const { depth, columns, thresholds, leaves } = this;
     const stride = 1 << depth;
-    const start = row * width;
+    const features = values.subarray(row * width, (row + 1) * width);
     let logOdds = 0;
-    // Each step waits for the last, so walking two trees side by side is nearly twice as fast. Their number is even.
-    for (let left = 0; left < leaves.length && Math.abs(logOdds) < SETTLED; left += 2 * stride) {
-      const right = left + stride;
+    for (let tree = 0; tree < leaves.length && Math.abs(logOdds) < SETTLED; tree += ABREAST * stride) {
+      // Where each of the four trees starts, and the node reached in it.
+      const treeB = tree + stride;
+      const treeC = treeB + stride;
+      const treeD = treeC + stride;
       let a = 1;
       let b = 1;
+      let c = 1;
+      let d = 1;
+      // Written out, since a branch would be mispredicted and a call is slow until V8 has compiled it.
       for (let level = 0; level < depth; level++) {
-        a = 2 * a + +((values[start + (columns[left + a] as number)] as number) > (thresholds[left + a] as number));
-        b = 2 * b + +((values[start + (columns[right + b] as number)] as number) > (thresholds[right + b] as number));
+        a = (a << 1) | +((features[columns[tree | a] as number] as number) > (thresholds[tree | a] as number));
+        b = (b << 1) | +((features[columns[treeB | b] as number] as number) > (thresholds[treeB | b] as number));
+        c = (c << 1) | +((features[columns[treeC | c] as number] as number) > (thresholds[treeC | c] as number));
+        d = (d << 1) | +((features[columns[treeD | d] as number] as number) > (thresholds[treeD | d] as number));
       }
-      logOdds += (leaves[left + a - stride] as number) + (leaves[right + b - stride] as number);
+      logOdds += (leaves[tree + a - stride] as number) + (leaves[treeB + b - stride] as number);
+      if (Math.abs(logOdds) >= SETTLED) break;
+      logOdds += (leaves[treeC + c - stride] as number) + (leaves[treeD + d - stride] as number);
     }
     return 1 / (1 + Math.exp(-logOdds));
   }

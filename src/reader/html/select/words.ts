@@ -19,23 +19,18 @@ const LONGEST_NAME = 120;
 /** Adds the words of a class list or an id: `postBody main-2` has `post`, `body` and `main`. */
 export function addNameWords(name: string, words: number[], spell?: Speller): void {
   const end = Math.min(name.length, LONGEST_NAME);
-  let hash = SEED;
-  let start = 0;
-  let afterLower = false;
-  for (let index = 0; index <= end; index++) {
-    const code = index < end ? name.charCodeAt(index) : 32;
-    const lower = code >= 97 && code <= 122;
-    const upper = code >= 65 && code <= 90;
-    if (!lower && (!upper || afterLower)) {
-      if (index - start > 1) {
-        words.push(hash);
-        spell?.(hash, name.slice(start, index).toLowerCase());
-      }
-      hash = SEED;
-      start = upper ? index : index + 1;
+  for (let index = 0; index < end; ) {
+    const start = index;
+    let hash = SEED;
+    let code = name.charCodeAt(index);
+    // A word is any capitals, then any small letters.
+    for (; code >= 65 && code <= 90; code = ++index < end ? name.charCodeAt(index) : 0) hash = mix(hash, code | 32);
+    for (; code >= 97 && code <= 122; code = ++index < end ? name.charCodeAt(index) : 0) hash = mix(hash, code);
+    if (index - start > 1) {
+      words.push(hash);
+      spell?.(hash, name.slice(start, index).toLowerCase());
     }
-    if (lower || upper) hash = mix(hash, code | 32);
-    afterLower = lower;
+    if (code < 65 || code > 90) index++;
   }
 }
 
