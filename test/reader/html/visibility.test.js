@@ -46,6 +46,13 @@ describe('content that waits for scripts', () => {
     expect(render(html)).toBe('# A\n\nB\n\nC\n\nD');
   });
 
+  test("Marko's streamed parts replace their placeholders, and a hidden box with no slot stays hidden", () => {
+    const html = `<main><h1>A</h1><span id=afMph1><p>Loading…</p></span><noscript id=afMph12></noscript><p>D</p></main>
+      <div id=afM12 style=display:none><p>C</p></div><div id=afM1 style=display:none><p>B</p></div>
+      <div id=affiliate2 style=display:none><p>Hidden</p></div>`;
+    expect(render(html)).toBe('# A\n\nB\n\nC\n\nD');
+  });
+
   test('a page that is all in noscript is read', () => {
     expect(read(`<div id="app"></div><script src="a.js"></script><noscript>${article('')}</noscript>`)).toMatchObject({
       content: expect.stringContaining(prose(1)),

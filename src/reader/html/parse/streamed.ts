@@ -1,30 +1,37 @@
 import { tagNamed } from './tags.js';
 import type { Node } from './tree.js';
 
-// React streams late parts as `<div hidden id="S:1">` at the end of the page. A script then moves each to its
-// `<template id="B:1">` or `<template id="P:1">`.
-const SEGMENT_ID = /^(.{0,40})S:([\da-f]+)$/;
+// Frameworks stream late parts as hidden elements at the end of the page, and a script moves each to its slot.
+// React's `<div hidden id="S:1">` goes to `<template id="B:1">` or `<template id="P:1">`.
+const REACT_PART = /^(.{0,40})S:([\da-f]+)$/;
+// Marko's `<div id="afM1" style="display:none">` replaces the element whose id is `afMph1`.
+const MARKO_PART = /^(af\w{0,40}?)(\d+)$/;
 
 /** What follows a `B:` slot up to this comment is its placeholder. The tree marks the place with an empty element. */
 export const FALLBACK_END_COMMENT = '/$-->';
 export const FALLBACK_END = tagNamed('param');
 const MOST_FALLBACK_NODES = 50;
 
-const mayBeSegment = ({ id }: Node): boolean => id !== '' && id.includes('S:');
+const mayBePart = ({ id }: Node): boolean => id !== '' && (id.includes('S:') || id.startsWith('af'));
 
 /** Puts streamed parts where a browser would, and returns the nodes in their new order. */
 export function placeStreamedParts(nodes: Node[]): Node[] {
   const parts = new Map<Node, Node>();
-  let slots: Map<string, Node> | undefined;
-  for (const node of nodes.filter(mayBeSegment)) {
-    const match = node.attribute('hidden') !== undefined && SEGMENT_ID.exec(node.id);
-    if (!match) continue;
-    node.attributes = undefined;
-    slots ??= new Map(nodes.filter(({ tag }) => tag.name === 'template').map((slot) => [slot.id, slot]));
-    const slot = slots.get(`${match[1]}B:${match[2]}`) ?? slots.get(`${match[1]}P:${match[2]}`);
+  let byId: Map<string, Node> | undefined;
+  const find = (id: string): Node | undefined => {
+    byId ??= new Map(nodes.filter((node) => node.id !== '').map((node) => [node.id, node]));
+    return byId.get(id);
+  };
+  for (const node of nodes.filter(mayBePart)) {
+    const react = node.attribute('hidden') !== undefined && REACT_PART.exec(node.id);
+    const marko = node.attribute('style') === 'display:none' && MARKO_PART.exec(node.id);
+    const slot = react
+      ? (find(`${react[1]}B:${react[2]}`) ?? find(`${react[1]}P:${react[2]}`))
+      : marko && find(`${marko[1]}ph${marko[2]}`);
+    if (react || slot) node.attributes = undefined;
     if (!slot || slot.end > node.index || parts.has(slot)) continue;
     parts.set(slot, node);
-    if (slot.id.includes('B:')) hideFallback(nodes, slot);
+    if (react && slot.id.includes('B:')) hideFallback(nodes, slot);
   }
   return parts.size === 0 ? nodes : reorder(nodes, parts);
 }
