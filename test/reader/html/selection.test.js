@@ -48,6 +48,20 @@ describe.each([
     expect(content).not.toMatch(CHROME);
   });
 
+  test('a thread keeps the posts that follow a long log, or that open with a quotation', () => {
+    const post = (author, text) =>
+      `<div class="topic-body"><div class="by"><a href="/u/${author}">${author}</a></div><div class="post">${text}</div></div>`;
+    const log = 'ERROR the gauge on the north quay did not answer in time\n'.repeat(400);
+    const posts = [
+      post('asker', `${paragraphs(1)}<pre>${log}</pre>`),
+      post('quoter', `<aside class="quote"><blockquote>It sticks.</blockquote></aside><p>Mine too.</p>`),
+      post('closer', '<p>Fixed.</p>'),
+    ];
+    const html = site(`<div id="page"><h1>Why does the gauge stick?</h1>${posts.join('')}</div>`, { templates });
+    const { content } = read(html, { url: 'https://harbour.example/t/gauge/7' });
+    expectInOrder(content, ['asker', 'ERROR', 'quoter', 'Mine too.', 'closer', 'Fixed.']);
+  });
+
   test.each([
     ['Chinese', '港口办公室每天测量两次水位，并把读数记入账簿，再由第二位管理员核对。'],
     ['Arabic', 'يقيس مكتب الميناء مستوى الماء مرتين في اليوم، ويسجل القراءات في دفتر خاص.'],

@@ -3,12 +3,12 @@ import { type Node, textOf, walk } from '../parse/tree.js';
 /** Without header cells, a cell this long is a column of the page. */
 const LONGEST_PLAIN_CELL = 600;
 
-export const isRow = (node: Node): boolean => node.tag.name === 'tr' || node.attribute('role') === 'row';
+const isRow = (node: Node): boolean => node.tag.name === 'tr' || node.attribute('role') === 'row';
 
 export const isHeaderCell = (node: Node): boolean =>
   node.tag.name === 'th' || (node.attribute('role')?.endsWith('header') ?? false);
 
-export const isCell = (node: Node): boolean =>
+const isCell = (node: Node): boolean =>
   node.tag.name === 'td' || isHeaderCell(node) || (node.attribute('role')?.endsWith('cell') ?? false);
 
 const isTable = (node: Node): boolean => node.tag.name === 'table' || node.attribute('role') === 'table';

@@ -1,7 +1,10 @@
+import { countAlike } from './alike.js';
+import { completeCards } from './cards.js';
 import { keepCompanions } from './companions.js';
 import type { BlockProfile } from './layout.js';
 import { keepPlainPage, SHORT_PAGE } from './plain-pages.js';
-import { countAlike, enclosing, holds, type Survey } from './survey.js';
+import { dropRepeats } from './repeats.js';
+import { enclosing, holds, type Survey } from './survey.js';
 import { keepThread } from './threads.js';
 
 /** From this chance on, a block is kept for the sake of the kept blocks around it. */
@@ -20,12 +23,14 @@ export function chooseBlocks(survey: Survey, ownChances: Float32Array): boolean[
   if (survey.headline >= 0) kept[survey.headline] = true;
   dropStrayChrome(survey, kept, chances);
   keepThread(survey, kept);
+  completeCards(survey, kept);
   fillGaps(survey, kept, chances);
   closeManual(survey, kept);
   keepCompanions(survey, kept);
   completeLists(survey, kept);
   matchHeadings(survey, kept, chances);
   keepPlainPage(survey, kept);
+  dropRepeats(survey, kept);
   return kept;
 }
 
@@ -67,7 +72,7 @@ function dropStrayChrome(survey: Survey, kept: boolean[], chances: Float32Array)
   const { blocks } = survey.layout;
   const size = blocks.reduce((sum, block, index) => sum + (kept[index] ? block.size : 0), 0);
   for (const [index, block] of blocks.entries()) {
-    const needed = size < SHORT_PAGE || survey.isCommentOnArticle(block) ? SURE : LIKELY;
+    const needed = size < SHORT_PAGE || survey.isCommentOnArticle(block.home) ? SURE : LIKELY;
     if (kept[index] && index !== survey.headline && (chances[index] as number) < needed)
       kept[index] = !survey.isChrome(block);
   }

@@ -1,27 +1,36 @@
+import { countAlike, numberAlike } from './alike.js';
 import { type FeatureTable, share } from './feature-table.js';
 import { HINTS, maskOf } from './hints.js';
 import type { BlockProfile } from './layout.js';
+import { PatternFeatures } from './pattern-features.js';
 import { LANDMARKS, landmarkMask, type Region } from './regions.js';
-import { countAlike, enclosing, holds, numberAlike, type Survey, similarity } from './survey.js';
-import { isStop } from './words.js';
+import { enclosing, holds, type Survey } from './survey.js';
+import { isStop, similarity } from './words.js';
 
 const MAIN = landmarkMask('main');
 const ARTICLE = landmarkMask('article');
 const POST = maskOf('post');
 const COMMENT = maskOf('comment');
 const PRODUCT = maskOf('product');
+/** The learned markup words say all that these would, so the trees have no use for them. */
+const IDLE_HINTS = maskOf('header', 'post', 'social', 'promotion', 'author', 'meta', 'form', 'contents');
+const HINT_BITS = [...HINTS.keys()].filter((bit) => !((IDLE_HINTS >> bit) & 1));
 
 /** Writes what a block is like, what lies around it, and what kind of page it is on. */
 export function writeLayoutFeatures(out: FeatureTable, column: number, survey: Survey): void {
   const { blocks } = survey.layout;
   const page = pageFacts(survey);
+  const pageValues = Float64Array.from(page, ([, value]) => value);
+  const patterns = new PatternFeatures(survey);
   const texts = numberAlike(blocks.map((block) => block.hash));
   const copies = countAlike(texts);
   const familyCount = countAlike(survey.families);
   const familySize = countAlike(survey.families, (index) => (blocks[index] as BlockProfile).size);
   const familyLinks = countAlike(survey.families, (index) => (blocks[index] as BlockProfile).linkSize);
   const seen = new Uint8Array(blocks.length);
-  for (const [index, block] of blocks.entries()) {
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index] as BlockProfile;
+    const { item, branch } = survey.settingOf(block.home);
     const text = texts[index] as number;
     const family = survey.families[index] as number;
     out.seek(index, column);
@@ -37,8 +46,10 @@ export function writeLayoutFeatures(out: FeatureTable, column: number, survey: S
     writeSurroundings(out, block, survey);
     writeNeighbours(out, index, survey);
     writePlace(out, index, block, survey);
+    patterns.writeProse(out, index, branch);
+    patterns.writeLists(out, index, item);
     out.about('page');
-    for (const [name, value] of page) out.put(name, value);
+    for (let fact = 0; fact < page.length; fact++) out.put((page[fact] as PageFact)[0], pageValues[fact] as number);
   }
 }
 
@@ -54,16 +65,12 @@ function writeBlock(out: FeatureTable, block: BlockProfile, { layout }: Survey):
   out.put('listDepth', block.listDepth);
   out.put('links', block.links);
   out.put('linkShare', block.linkSize / size);
-
   out.put('boldShare', block.boldSize / size);
-
   out.put('buttonShare', block.buttonSize / size);
-  out.put('codeShare', block.codeSize / size);
   out.put('digitShare', block.digits / size);
   out.put('capitalisedShare', share(block.capitalised, words));
   out.put('commas', block.commas);
   out.put('stops', block.stops);
-  out.put('currencies', block.currencies);
   out.put('separators', block.separators);
   out.put('ending', isStop(lastCharacter) ? 2 : lastCharacter === 58 ? 1 : lastCharacter === 0x2026 ? -1 : 0);
   out.put('sizePerNode', size / block.nodes);
@@ -79,8 +86,10 @@ function writeSurroundings(out: FeatureTable, block: BlockProfile, survey: Surve
   const grandparent = parent.parent ?? parent;
   const nearHints = block.home.hints | (parent.end - parent.first < 8 ? parent.hints : 0);
   out.about('hint');
-  for (let bit = 0; bit < HINTS.length; bit++)
+  for (let place = 0; place < HINT_BITS.length; place++) {
+    const bit = HINT_BITS[place] as number;
     out.put(HINTS[bit] as string, ((hints >> bit) & 1) + ((nearHints >> bit) & 1));
+  }
   out.about('landmark');
   for (let bit = 0; bit < LANDMARKS.length; bit++) out.put(LANDMARKS[bit] as string, (landmarks >> bit) & 1);
   out.about('item');
@@ -93,6 +102,8 @@ function writeSurroundings(out: FeatureTable, block: BlockProfile, survey: Surve
   writeRegion(out, 'grandparent', grandparent, survey);
   writeRegion(out, 'greatGrandparent', grandparent.parent ?? grandparent, survey);
   writeRegion(out, 'branch', branch, survey);
+  out.put('priceShare', survey.prices.within(branch) / (branch.end - branch.first));
+  out.put('fields', survey.fields.between(branch.first + 1, branch.end));
 }
 
 function writeRegion(out: FeatureTable, subject: string, region: Region, survey: Survey): void {
@@ -105,8 +116,6 @@ function writeRegion(out: FeatureTable, subject: string, region: Region, survey:
   out.put('shareOfProse', share(survey.prose.within(region), survey.prose.total));
   out.put('headingShare', survey.headings.within(region) / blocks);
   out.put('pictureShare', survey.pictures.within(region) / blocks);
-  out.put('priceShare', survey.prices.within(region) / blocks);
-  out.put('fields', survey.fields.between(region.first + 1, region.end));
 }
 
 function writeNeighbours(out: FeatureTable, index: number, survey: Survey): void {
@@ -114,7 +123,6 @@ function writeNeighbours(out: FeatureTable, index: number, survey: Survey): void
   writeRange(out, 'previous', index - 1, index, survey);
   writeRange(out, 'next', index + 1, index + 2, survey);
   out.put('nodesBefore', layout.blocks[index + 1]?.nodesBefore ?? 0);
-  out.put('headingLevel', layout.blocks[index + 1]?.level ?? 0);
   writeRange(out, 'previousFive', index - 5, index, survey);
   writeRange(out, 'nextFive', index + 1, index + 6, survey);
   const start = survey.sectionStarts[index] as number;
@@ -155,7 +163,9 @@ function writePlace(out: FeatureTable, index: number, block: BlockProfile, surve
   out.put('shareOfParentAbove', share(size.between(enclosing(block).first, index), size.within(enclosing(block))));
 }
 
-function pageFacts(survey: Survey): [name: string, value: number][] {
+type PageFact = [name: string, value: number];
+
+function pageFacts(survey: Survey): PageFact[] {
   const { layout, size, prose, densest } = survey;
   const shareWith = (kind: 'hints' | 'landmarks', mask: number): number => {
     let total = 0;
@@ -174,7 +184,6 @@ function pageFacts(survey: Survey): [name: string, value: number][] {
     ['postShare', shareWith('hints', POST)],
     ['commentShare', shareWith('hints', COMMENT)],
     ['productShare', shareWith('hints', PRODUCT)],
-    ['hasHeadline', Number(survey.headline >= 0)],
     ['pathDepth', layout.pathDepth],
     ['pathWords', layout.pathWords],
     ['linksArticle', Number(/Article|BlogPosting/.test(layout.linkedTypes))],

@@ -21,7 +21,6 @@ export class BlockProfile extends TextProfile {
   nodes = 0;
   links = 0;
   linkSize = 0;
-
   boldSize = 0;
   buttonSize = 0;
   codeSize = 0;

@@ -1,8 +1,9 @@
+import { countAlike, numberAlike } from './alike.js';
 import { RangeSum, share } from './feature-table.js';
 import { maskOf } from './hints.js';
 import type { BlockProfile, Layout } from './layout.js';
 import { landmarkMask, type Region } from './regions.js';
-import { mix, type TextProfile } from './words.js';
+import { mix, similarity } from './words.js';
 
 const CHROME_LANDMARKS = landmarkMask('nav', 'footer', 'aside');
 const CHROME_HINTS = maskOf('navigation', 'footer', 'overlay', 'comment', 'related');
@@ -11,6 +12,7 @@ const CONTENT_LANDMARKS = landmarkMask('main', 'article');
 const HEADER = landmarkMask('header');
 const SITE_HINTS = maskOf('navigation', 'footer', 'aside', 'overlay', 'related', 'social', 'promotion');
 const COMMENT = maskOf('comment');
+const NAVIGATION = maskOf('navigation');
 /** A region with this share of the page is a wrapper, whose classes (`has-sidebar`) describe the page. */
 const WRAPPER_SHARE = 0.85;
 /** Text shorter than this is a label and not a sentence. */
@@ -87,16 +89,19 @@ export class Survey {
 
   /** Whether the markup says that a block belongs to the site and not to the page. */
   isChrome(block: BlockProfile): boolean {
-    const { trustedHints: hints, landmarks } = this.settingOf(block.home);
+    return block.buttonSize >= block.size || this.isChromeRegion(block.home);
+  }
+
+  isChromeRegion(region: Region): boolean {
+    const { trustedHints: hints, landmarks } = this.settingOf(region);
     if (landmarks & (landmarks & CONTENT_LANDMARKS ? INNER_CHROME_LANDMARKS : CHROME_LANDMARKS | HEADER)) return true;
-    if (block.buttonSize >= block.size) return true;
-    return (hints & SITE_HINTS) !== 0 || this.isCommentOnArticle(block);
+    return (hints & SITE_HINTS) !== 0 || this.isCommentOnArticle(region);
   }
 
   /** Comments are the content of a thread, but only an appendix to an article. */
-  isCommentOnArticle(block: BlockProfile): boolean {
+  isCommentOnArticle(region: Region): boolean {
     const { type, declaresThread } = this.layout;
-    return type === 'article' && !declaresThread && (this.settingOf(block.home).trustedHints & COMMENT) !== 0;
+    return type === 'article' && !declaresThread && (this.settingOf(region).trustedHints & COMMENT) !== 0;
   }
 
   private inherit(): Setting[] {
@@ -199,8 +204,6 @@ export class Survey {
   }
 }
 
-const NAVIGATION = maskOf('navigation');
-
 export const holds = (region: Region, block: number): boolean => region.first <= block && block < region.end;
 
 /** The innermost region that holds the block and others too. */
@@ -209,42 +212,4 @@ export const enclosing = ({ home }: BlockProfile): Region => (home.end - home.fi
 export function proseOf(block: BlockProfile): number {
   const plain = block.size - block.linkSize;
   return block.level === 0 && (plain >= PROSE_SIZE || block.words >= 14) && plain > block.linkSize ? plain : 0;
-}
-
-/** How far two texts start with the same words, from 0 to 1. */
-export function similarity(block: TextProfile, other: TextProfile): number {
-  const words = block.leadingWords;
-  const others = other.leadingWords;
-  let common = 0;
-  // `includes` is a call for each word, which costs more than the few comparisons.
-  for (let index = 0; index < words.length; index++) {
-    let place = 0;
-    while (place < others.length && others[place] !== words[index]) place++;
-    if (place < others.length) common++;
-  }
-  return Math.min(1, share(2 * common, words.length + others.length));
-}
-
-/** Numbers the distinct keys from 0, in order of first appearance. */
-export function numberAlike(keys: number[]): Int32Array {
-  const numbers = new Map<number, number>();
-  const result = new Int32Array(keys.length);
-  for (let index = 0; index < keys.length; index++) {
-    const key = keys[index] as number;
-    let number = numbers.get(key);
-    if (number === undefined) {
-      number = numbers.size;
-      numbers.set(key, number);
-    }
-    result[index] = number;
-  }
-  return result;
-}
-
-/** Adds up a value, or else counts, for each number that `numberAlike` gave. */
-export function countAlike(numbers: Int32Array, valueAt?: (index: number) => number): Float64Array {
-  const totals = new Float64Array(numbers.length);
-  for (let index = 0; index < numbers.length; index++)
-    (totals[numbers[index] as number] as number) += valueAt ? valueAt(index) : 1;
-  return totals;
 }

@@ -3,13 +3,15 @@ import { maskOf } from './hints.js';
 import type { BlockProfile } from './layout.js';
 import type { Region } from './regions.js';
 import { proseOf, type Survey } from './survey.js';
-
 import { hashOf } from './words.js';
 
 const AUTHOR = maskOf('author');
 const POST = maskOf('post', 'comment');
 /** A template that holds this share of the kept prose is the body of a post. */
 const BODY_SHARE = 0.25;
+/** No block counts for more, or one pasted log would outweigh all the posts. */
+const HEAVIEST_BLOCK = 400;
+const PARTS_OF_TEXT = new Set('p pre blockquote ul ol li'.split(' '));
 /** How many blocks from a post's body its author may stand. */
 const AUTHOR_REACH = 15;
 const LONGEST_BYLINE = 100;
@@ -37,19 +39,17 @@ function postBodies(survey: Survey, kept: boolean[]): Region[] {
   let total = 0;
   for (const [index, block] of blocks.entries()) {
     if (!kept[index]) continue;
-    const body = bodyAround(block);
-    total += proseOf(block);
-    proseByTemplate.set(
-      templateOf(survey, body),
-      (proseByTemplate.get(templateOf(survey, body)) ?? 0) + proseOf(block),
-    );
+    const template = templateOf(survey, bodyAround(block));
+    const prose = Math.min(proseOf(block), HEAVIEST_BLOCK);
+    total += prose;
+    proseByTemplate.set(template, (proseByTemplate.get(template) ?? 0) + prose);
   }
   let end = 0;
   return regions.filter((region) => {
     if (region.first < end || region.first < survey.headline || survey.isWrapper(region)) return false;
     if ((proseByTemplate.get(templateOf(survey, region)) ?? 0) <= total * BODY_SHARE) return false;
     const { hints, item } = survey.settingOf(region);
-    if (!(item || hints & POST) || survey.isChrome(blocks[region.first] as BlockProfile)) return false;
+    if (!(item || hints & POST) || survey.isChromeRegion(region)) return false;
     end = region.end;
     return true;
   });
@@ -76,7 +76,13 @@ function markedReplies(survey: Survey, from: number): Region[] {
   return bodies;
 }
 
-const bodyAround = ({ home }: BlockProfile): Region => (home.tag === 'p' ? (home.parent ?? home) : home);
+function bodyAround({ home }: BlockProfile): Region {
+  let body = home;
+  // A post may itself be a list item, and then it has a class.
+  for (let step = 0; step < 4 && body.parent && PARTS_OF_TEXT.has(body.tag) && !(body.hints & POST); step++)
+    body = body.parent;
+  return body;
+}
 
 function authorOf(survey: Survey, post: Region, body: Region): number | undefined {
   const { blocks } = survey.layout;

@@ -1,3 +1,5 @@
+import { share } from './feature-table.js';
+
 /** Receives each word's spelling. The trainer listens, so that the lexicons it writes can be read. */
 export type Speller = (hash: number, word: string) => void;
 
@@ -104,3 +106,17 @@ function isLetter(code: number): boolean {
 
 export const isStop = (code: number): boolean =>
   code === 46 || code === 33 || code === 63 || code === 0x3002 || code === 0xff01 || code === 0xff1f;
+
+/** How far two texts start with the same words, from 0 to 1. */
+export function similarity(block: TextProfile, other: TextProfile): number {
+  const words = block.leadingWords;
+  const others = other.leadingWords;
+  let common = 0;
+  // `includes` is a call for each word, which costs more than the few comparisons.
+  for (let index = 0; index < words.length; index++) {
+    let place = 0;
+    while (place < others.length && others[place] !== words[index]) place++;
+    if (place < others.length) common++;
+  }
+  return Math.min(1, share(2 * common, words.length + others.length));
+}

@@ -1,0 +1,60 @@
+import type { BlockProfile } from './layout.js';
+import type { Region } from './regions.js';
+import type { Survey } from './survey.js';
+
+const FEWEST_CARDS = 4;
+/** In blocks. Anything longer is a section. */
+const LONGEST_CARD = 30;
+/** A list with this share of its cards kept is content. */
+const ENOUGH_CARDS = 0.3;
+
+/** A reader cannot tell that a listing has holes. So once some cards are kept, all are, with the same fields. */
+export function completeCards(survey: Survey, kept: boolean[]): void {
+  if (survey.layout.declaresThread) return;
+  for (const cards of listsOfCards(survey)) {
+    const keptCards = cards.filter((card) => isKept(card, kept));
+    if (keptCards.length < cards.length * ENOUGH_CARDS) continue;
+    const fields = usualFields(survey, kept, keptCards);
+    for (const card of cards) {
+      for (let index = card.first; index < card.end; index++)
+        kept[index] ||= fields.has(survey.families[index] as number);
+      if (isKept(card, kept)) keepTitle(survey, kept, card);
+    }
+  }
+}
+
+const isKept = ({ first, end }: Region, kept: boolean[]): boolean => kept.slice(first, end).includes(true);
+
+function listsOfCards(survey: Survey): Iterable<Region[]> {
+  const lists = new Map<string, Region[]>();
+  for (const region of survey.layout.regions) {
+    const { item, twins } = survey.settingOf(region);
+    if (item !== region || twins < FEWEST_CARDS || region.end - region.first > LONGEST_CARD) continue;
+    const key = `${region.parent?.index} ${region.shape}`;
+    const list = lists.get(key) ?? [];
+    list.push(region);
+    lists.set(key, list);
+  }
+  return lists.values();
+}
+
+/** The families of which these cards keep more blocks than they drop. */
+function usualFields({ families }: Survey, kept: boolean[], cards: Region[]): Set<number> {
+  const balances = new Map<number, number>();
+  for (const card of cards) {
+    for (let index = card.first; index < card.end; index++) {
+      const family = families[index] as number;
+      balances.set(family, (balances.get(family) ?? 0) + (kept[index] ? 1 : -1));
+    }
+  }
+  return new Set([...balances].flatMap(([family, balance]) => (balance > 0 ? family : [])));
+}
+
+function keepTitle(survey: Survey, kept: boolean[], card: Region): void {
+  for (let index = card.first; index < card.end; index++) {
+    const block = survey.layout.blocks[index] as BlockProfile;
+    if (block.level === 0 || survey.isChrome(block)) continue;
+    kept[index] = true;
+    return;
+  }
+}

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { parsePage } from '../../../src/reader/html/page.js';
+import { completeCards } from '../../../src/reader/html/select/cards.js';
+import { describeLayout } from '../../../src/reader/html/select/layout.js';
+import { Survey } from '../../../src/reader/html/select/survey.js';
+
+const CARD = '<div class="card"><h3>Gauge</h3><div class="cost">$9</div><div class="buy">Add to basket</div></div>';
+
+/** Each card is three marks, for its title, price and button. An `x` is kept. */
+function completed(before) {
+  const cards = before.split(' ');
+  const kept = [...cards.join('')].map((mark) => mark === 'x');
+  completeCards(new Survey(describeLayout(parsePage(`<div>${CARD.repeat(cards.length)}</div>`, undefined))), kept);
+  const marks = kept.map((isKept) => (isKept ? 'x' : '.')).join('');
+  return marks.match(/.../g).join(' ');
+}
+
+test.each([
+  ['a listing with holes is filled, with the usual fields', 'xx. ... xx. ... xxx', 'xx. xx. xx. xx. xxx'],
+  ['a kept price gets its title', '.x. .x. .x. .x.', 'xx. xx. xx. xx.'],
+  ['one stray card does not bring the rest', 'xx. ... ... ... ...', 'xx. ... ... ... ...'],
+  ['three boxes are not a listing', 'xx. xx. ...', 'xx. xx. ...'],
+])('%s', (_name, before, after) => {
+  expect(completed(before)).toBe(after);
+});
