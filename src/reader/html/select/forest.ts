@@ -11,7 +11,8 @@ export interface ForestData {
 }
 
 /** Log-odds beyond which the remaining trees would not change the choice. Most blocks get there early. */
-const SETTLED = 3.5;
+const SURELY_CONTENT = 2.5;
+const SURELY_CHROME = -3.2;
 
 /** Each step down a tree waits for the last, so this many trees are walked side by side. */
 const ABREAST = 4;
@@ -44,7 +45,7 @@ export class Forest {
     const stride = 1 << depth;
     const features = values.subarray(row * width, (row + 1) * width);
     let logOdds = 0;
-    for (let tree = 0; tree < leaves.length && Math.abs(logOdds) < SETTLED; tree += ABREAST * stride) {
+    for (let tree = 0; tree < leaves.length; tree += ABREAST * stride) {
       // Where each of the four trees starts, and the node reached in it.
       const treeB = tree + stride;
       const treeC = treeB + stride;
@@ -61,8 +62,8 @@ export class Forest {
         d = (d << 1) | +((features[columns[treeD | d] as number] as number) > (thresholds[treeD | d] as number));
       }
       logOdds += (leaves[tree + a - stride] as number) + (leaves[treeB + b - stride] as number);
-      if (Math.abs(logOdds) >= SETTLED) break;
       logOdds += (leaves[treeC + c - stride] as number) + (leaves[treeD + d - stride] as number);
+      if (logOdds >= SURELY_CONTENT || logOdds <= SURELY_CHROME) break;
     }
     return 1 / (1 + Math.exp(-logOdds));
   }
