@@ -7,10 +7,10 @@ import { Survey } from '../../../src/reader/html/select/survey.js';
 const CARD = '<div class="card"><h3>Gauge</h3><div class="cost">$9</div><div class="buy">Add to basket</div></div>';
 
 /** Each card is three marks, for its title, price and button. An `x` is kept. */
-function completed(before) {
+function completed(before, card = CARD) {
   const cards = before.split(' ');
   const kept = [...cards.join('')].map((mark) => mark === 'x');
-  completeCards(new Survey(describeLayout(parsePage(`<div>${CARD.repeat(cards.length)}</div>`, undefined))), kept);
+  completeCards(new Survey(describeLayout(parsePage(`<div>${card.repeat(cards.length)}</div>`, undefined))), kept);
   const marks = kept.map((isKept) => (isKept ? 'x' : '.')).join('');
   return marks.match(/.../g).join(' ');
 }
@@ -22,4 +22,13 @@ test.each([
   ['three boxes are not a listing', 'xx. xx. ...', 'xx. xx. ...'],
 ])('%s', (_name, before, after) => {
   expect(completed(before)).toBe(after);
+});
+
+test('a card with no heading keeps the link that it opens with', () => {
+  const card = '<li><a href="/gauge">Gauge</a><p>Reads the water.</p><div>Add to basket</div></li>';
+  expect(completed('.x. .x. .x. .x.', card)).toBe('xx. xx. xx. xx.');
+});
+
+test('a list of terms has no holes', () => {
+  expect(completed('..x x.x', '<dt><a href="/gauge">Gauge</a></dt>'.repeat(3))).toBe('xxx xxx');
 });

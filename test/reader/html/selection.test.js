@@ -98,6 +98,13 @@ describe.each([
     expect(content).not.toContain('Customer reviews');
   });
 
+  test('footnotes stay, though they are marked as an aside', () => {
+    const notes = '<p>Footnotes</p><aside class="footnote-list"><span>[1]</span><p>Not at neaps.</p></aside>';
+    const { content } = read(site(`<div><h1>Tide log</h1>${paragraphs(5)}${notes}</div>`, { templates }));
+    expect(content).toContain('Not at neaps.');
+    expect(content).not.toMatch(CHROME);
+  });
+
   test('a product grid keeps its prices', () => {
     const card = (index) =>
       `<div class="item"><h3><a href="/p/${index}">Brass tide gauge with float, model ${index}</a></h3><div class="cost">$${index}9</div></div>`;

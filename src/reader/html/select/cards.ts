@@ -29,7 +29,8 @@ function listsOfCards(survey: Survey): Iterable<Region[]> {
   const lists = new Map<string, Region[]>();
   for (const region of survey.layout.regions) {
     const { item, twins } = survey.settingOf(region);
-    if (item !== region || twins < FEWEST_CARDS || region.end - region.first > LONGEST_CARD) continue;
+    const isEntry = item === region || region.tag === 'dt';
+    if (!isEntry || twins < FEWEST_CARDS || region.end - region.first > LONGEST_CARD) continue;
     const key = `${region.parent?.index} ${region.shape}`;
     const list = lists.get(key) ?? [];
     list.push(region);
@@ -50,11 +51,11 @@ function usualFields({ families }: Survey, kept: boolean[], cards: Region[]): Se
   return new Set([...balances].flatMap(([family, balance]) => (balance > 0 ? family : [])));
 }
 
+/** A card's title is its first heading, or else the link that it opens with. */
 function keepTitle(survey: Survey, kept: boolean[], card: Region): void {
-  for (let index = card.first; index < card.end; index++) {
-    const block = survey.layout.blocks[index] as BlockProfile;
-    if (block.level === 0 || survey.isChrome(block)) continue;
-    kept[index] = true;
-    return;
-  }
+  const blocks = survey.layout.blocks.slice(card.first, card.end);
+  const heading = blocks.findIndex((block) => block.level > 0);
+  const title = blocks[Math.max(heading, 0)] as BlockProfile;
+  if ((heading >= 0 || title.linkSize === title.size) && !survey.isChrome(title))
+    kept[card.first + Math.max(heading, 0)] = true;
 }

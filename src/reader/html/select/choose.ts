@@ -143,7 +143,8 @@ function matchHeadings(survey: Survey, kept: boolean[], chances: Float32Array): 
       const { item, twins } = survey.settingOf(block.home);
       const isCardTitle = block.links > 0 || twins > 2 || (item !== undefined && survey.settingOf(item).twins > 2);
       if (atEnd && !isCardTitle) kept[index] = false;
-      else if (hasContent && kept[index + 1]) kept[index] ||= (chances[index] as number) >= PLAUSIBLE;
+      else if (hasContent && kept[index + 1])
+        kept[index] ||= (chances[index] as number) >= PLAUSIBLE && !survey.isChrome(block);
       else if (!hasContent && next?.level === 0 && block.links === 0 && (chances[index] as number) < LIKELY)
         kept[index] = false;
     }

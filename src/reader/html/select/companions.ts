@@ -6,12 +6,13 @@ import { hashOf } from './words.js';
 const CALLOUT_WORDS = new Set(
   'note warning tip caution danger important admonition callout notecard'.split(' ').map(hashOf),
 );
+const FOOTNOTE_WORDS = new Set(['footnote', 'footnotes', 'endnotes'].map(hashOf));
 const COLON = 58;
 const LONGEST_PRICE = 40;
 /** How many blocks after a name its price may stand. */
 const PRICE_REACH = 12;
 
-/** Keeps the small blocks that kept text would mislead without: a warning, the link that it announces, a price. */
+/** Keeps the small blocks that kept text would mislead without: a warning, an announced link, a footnote, a price. */
 export function keepCompanions(survey: Survey, kept: boolean[]): void {
   const { blocks, declaresThread } = survey.layout;
   const last = kept.lastIndexOf(true);
@@ -33,7 +34,20 @@ export function keepCompanions(survey: Survey, kept: boolean[]): void {
       kept[index] = announced || inPost;
     }
   }
+  keepFootnotes(survey, kept);
   keepPrices(survey, kept);
+}
+
+/** Footnotes look like small print, and are often marked as an aside. They stay if they follow kept text closely. */
+function keepFootnotes(survey: Survey, kept: boolean[]): void {
+  let end = 0;
+  for (const region of survey.layout.regions) {
+    if (region.first < end || !region.words.some((word) => FOOTNOTE_WORDS.has(word))) continue;
+    if (!region.parent || survey.isChromeRegion(region.parent) || survey.isWrapper(region)) continue;
+    end = region.end;
+    // A heading may stand between.
+    if (kept[region.first - 1] || kept[region.first - 2]) kept.fill(true, region.first, end);
+  }
 }
 
 const isCallout = (region: Region): boolean =>
