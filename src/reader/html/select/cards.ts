@@ -1,6 +1,6 @@
 import type { BlockProfile } from './layout.js';
 import type { Region } from './regions.js';
-import type { Survey } from './survey.js';
+import { keepsAny, type Survey } from './survey.js';
 
 const FEWEST_CARDS = 4;
 /** In blocks. Anything longer is a section. */
@@ -12,18 +12,16 @@ const ENOUGH_CARDS = 0.3;
 export function completeCards(survey: Survey, kept: boolean[]): void {
   if (survey.layout.declaresThread) return;
   for (const cards of listsOfCards(survey)) {
-    const keptCards = cards.filter((card) => isKept(card, kept));
+    const keptCards = cards.filter((card) => keepsAny(kept, card));
     if (keptCards.length < cards.length * ENOUGH_CARDS) continue;
     const fields = usualFields(survey, kept, keptCards);
     for (const card of cards) {
       for (let index = card.first; index < card.end; index++)
         kept[index] ||= fields.has(survey.families[index] as number);
-      if (isKept(card, kept)) keepTitle(survey, kept, card);
+      if (keepsAny(kept, card)) keepTitle(survey, kept, card);
     }
   }
 }
-
-const isKept = ({ first, end }: Region, kept: boolean[]): boolean => kept.slice(first, end).includes(true);
 
 function listsOfCards(survey: Survey): Iterable<Region[]> {
   const lists = new Map<string, Region[]>();
@@ -55,7 +53,7 @@ function usualFields({ families }: Survey, kept: boolean[], cards: Region[]): Se
 function keepTitle(survey: Survey, kept: boolean[], card: Region): void {
   const blocks = survey.layout.blocks.slice(card.first, card.end);
   const heading = blocks.findIndex((block) => block.level > 0);
-  const title = blocks[Math.max(heading, 0)] as BlockProfile;
-  if ((heading >= 0 || title.linkSize === title.size) && !survey.isChrome(title))
-    kept[card.first + Math.max(heading, 0)] = true;
+  const place = Math.max(heading, 0);
+  const title = blocks[place] as BlockProfile;
+  if ((heading >= 0 || title.linkSize === title.size) && !survey.isChrome(title)) kept[card.first + place] = true;
 }

@@ -1,13 +1,12 @@
 import type { BlockProfile } from './layout.js';
 import type { Region } from './regions.js';
-import { enclosing, holds, type Survey } from './survey.js';
-import { hashOf } from './words.js';
+import { enclosing, holds, keepsAny, type Survey } from './survey.js';
+import { COLON, hashOf } from './words.js';
 
 const CALLOUT_WORDS = new Set(
   'note warning tip caution danger important admonition callout notecard'.split(' ').map(hashOf),
 );
 const FOOTNOTE_WORDS = new Set(['footnote', 'footnotes', 'endnotes'].map(hashOf));
-const COLON = 58;
 const LONGEST_PRICE = 40;
 /** How many blocks after a name its price may stand. */
 const PRICE_REACH = 12;
@@ -68,6 +67,6 @@ function keepPrices(survey: Survey, kept: boolean[]): void {
   }
   for (const region of survey.layout.regions) {
     const isCard = survey.settingOf(region).twins > 2 && region.end - region.first <= 2 * PRICE_REACH;
-    if (isCard && kept.slice(region.first, region.end).includes(true)) keepFirstPrice(region.first, region.end);
+    if (isCard && keepsAny(kept, region)) keepFirstPrice(region.first, region.end);
   }
 }

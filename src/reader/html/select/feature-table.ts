@@ -52,3 +52,10 @@ export class RangeSum {
 }
 
 export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
+
+export function indexOfLargest(values: Float64Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++)
+    if ((values[index] as number) > (values[best] as number)) best = index;
+  return best;
+}

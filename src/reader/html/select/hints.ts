@@ -4,7 +4,6 @@ import { hashOf } from './words.js';
 const HINT_WORDS = {
   navigation:
     'nav navbar navigation menu menubar submenu megamenu breadcrumb breadcrumbs pagination pager toolbar skip',
-  header: 'header masthead banner topbar',
   footer: 'footer contentinfo copyright colophon legal',
   aside: 'aside sidebar complementary rail',
   main: 'main maincontent primary',
@@ -17,15 +16,12 @@ const HINT_WORDS = {
   promotion: 'ad ads advert advertisement promo sponsor sponsored cta newsletter subscribe subscription signup',
   overlay: 'modal dialog alertdialog popup overlay drawer dropdown tooltip cookie cookies consent gdpr offcanvas',
   author: 'author byline bio user username poster creator',
-  meta: 'meta date time timestamp tags categories',
   caption: 'caption figcaption figure credit credits gallery',
   product: 'product products price sku',
   card: 'card cards tile grid listing results',
   review: 'review reviews rating testimonial testimonials',
-  form: 'form search filter filters facet facets login cart fieldset label button',
   carousel: 'carousel slider slide swiper slick',
   panel: 'faq faqs accordion details tabpanel tabs collapse',
-  contents: 'toc toctree',
   title: 'title headline heading hero',
 } as const;
 

@@ -5,16 +5,16 @@ import type { BlockProfile } from './layout.js';
 import { PatternFeatures } from './pattern-features.js';
 import { LANDMARKS, landmarkMask, type Region } from './regions.js';
 import { enclosing, holds, type Survey } from './survey.js';
-import { isStop, similarity } from './words.js';
+import { COLON, isStop, similarity } from './words.js';
 
 const MAIN = landmarkMask('main');
 const ARTICLE = landmarkMask('article');
 const POST = maskOf('post');
 const COMMENT = maskOf('comment');
 const PRODUCT = maskOf('product');
-/** The learned markup words say all that these would, so the trees have no use for them. */
-const IDLE_HINTS = maskOf('header', 'post', 'social', 'promotion', 'author', 'meta', 'form', 'contents');
-const HINT_BITS = [...HINTS.keys()].filter((bit) => !((IDLE_HINTS >> bit) & 1));
+/** Only rules read these. For the trees, the learned markup words say all that they would. */
+const RULE_HINTS = maskOf('post', 'social', 'promotion', 'author');
+const HINT_BITS = [...HINTS.keys()].filter((bit) => !((RULE_HINTS >> bit) & 1));
 
 /** Writes what a block is like, what lies around it, and what kind of page it is on. */
 export function writeLayoutFeatures(out: FeatureTable, column: number, survey: Survey): void {
@@ -72,7 +72,7 @@ function writeBlock(out: FeatureTable, block: BlockProfile, { layout }: Survey):
   out.put('commas', block.commas);
   out.put('stops', block.stops);
   out.put('separators', block.separators);
-  out.put('ending', isStop(lastCharacter) ? 2 : lastCharacter === 58 ? 1 : lastCharacter === 0x2026 ? -1 : 0);
+  out.put('ending', isStop(lastCharacter) ? 2 : lastCharacter === COLON ? 1 : lastCharacter === 0x2026 ? -1 : 0);
   out.put('sizePerNode', size / block.nodes);
   out.put('nodesBefore', block.nodesBefore);
   out.put('picturesBefore', block.picturesBefore);

@@ -1,5 +1,5 @@
 import { countAlike } from './alike.js';
-import { type FeatureTable, share } from './feature-table.js';
+import { type FeatureTable, indexOfLargest, share } from './feature-table.js';
 import type { BlockProfile } from './layout.js';
 import type { Region } from './regions.js';
 import { proseOf, type Survey } from './survey.js';
@@ -99,13 +99,6 @@ function listSizesOf(survey: Survey): Float64Array {
     (sizes[region.parent.index] as number) += Math.min(survey.size.within(region), LARGEST_ITEM);
   });
   return sizes;
-}
-
-function indexOfLargest(values: Float64Array): number {
-  let best = 0;
-  for (let index = 1; index < values.length; index++)
-    if ((values[index] as number) > (values[best] as number)) best = index;
-  return best;
 }
 
 /** Negative above the range, 0 within it and positive below. */

@@ -2,7 +2,7 @@ import { RangeSum } from './feature-table.js';
 import type { BlockProfile } from './layout.js';
 import type { Region } from './regions.js';
 import type { Survey } from './survey.js';
-import { hashOf } from './words.js';
+import { COLON, hashOf } from './words.js';
 
 const QUOTE_WORDS = ['blockquote', 'quote'].map(hashOf);
 /** Shorter text may repeat for a reason: a label, a price, or the one line that a reply answers. */
@@ -10,7 +10,6 @@ const LEAST_COPY = 100;
 const LEAST_CARD = 40;
 /** The "Ann wrote:" that a quotation adds to its source. */
 const LONGEST_ATTRIBUTION = 60;
-const COLON = 58;
 
 /**
  * Drops the second copy of kept text: a section built again for small screens, a carousel's cloned card, a post quoted

@@ -1,5 +1,5 @@
 import { countAlike, numberAlike } from './alike.js';
-import { RangeSum, share } from './feature-table.js';
+import { indexOfLargest, RangeSum, share } from './feature-table.js';
 import { maskOf } from './hints.js';
 import type { BlockProfile, Layout } from './layout.js';
 import { landmarkMask, type Region } from './regions.js';
@@ -142,9 +142,7 @@ export class Survey {
         (scores[region.index] as number) += score;
       }
     });
-    return regions.reduce((best, region) =>
-      (scores[region.index] as number) > (scores[best.index] as number) ? region : best,
-    );
+    return regions[indexOfLargest(scores)] as Region;
   }
 
   private findHeadline(): number {
@@ -205,6 +203,8 @@ export class Survey {
 }
 
 export const holds = (region: Region, block: number): boolean => region.first <= block && block < region.end;
+
+export const keepsAny = (kept: boolean[], { first, end }: Region): boolean => kept.slice(first, end).includes(true);
 
 /** The innermost region that holds the block and others too. */
 export const enclosing = ({ home }: BlockProfile): Region => (home.end - home.first > 1 ? home : (home.parent ?? home));

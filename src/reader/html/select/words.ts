@@ -104,6 +104,8 @@ function isLetter(code: number): boolean {
   return code < 0xe00 || (code >= 0xac00 && code < 0xd7b0);
 }
 
+export const COLON = 58;
+
 export const isStop = (code: number): boolean =>
   code === 46 || code === 33 || code === 63 || code === 0x3002 || code === 0xff01 || code === 0xff1f;
 
