@@ -4,10 +4,11 @@ import { linkSignals, sleep, throwIfAborted, withDeadline } from '../core/deadli
 import { toWebreachError, type WebreachError } from '../core/errors.js';
 import type { Fetcher, LoadedPage } from '../fetch/fetcher.js';
 import { withoutFragment } from '../fetch/urls.js';
+import { indexIn } from '../reader/read-document.js';
 import type { Style } from '../reader/view/layout.js';
 import { parseQuery, type Survey } from '../reader/view/passages/site.js';
 import { chooseFolder, isWithin, widestFolder } from './addresses.js';
-import { type IndexFile, IndexFiles } from './index-files.js';
+import { type IndexFile, IndexFiles, mentionsIn } from './index-files.js';
 import { MOST_REQUESTS, Refusal, type SiteCall, SiteClient } from './site-client.js';
 import { SiteMap, type SitePage, type SiteProgress } from './site-map.js';
 
@@ -38,8 +39,11 @@ const MOST_PAGES_BEFORE_INDEX = 4;
 /** In a further question, a page with less than this share of the best score is read only if it was kept. */
 const WORTH_A_REQUEST = 0.45;
 const MOST_INDEX_PAGES = 4;
-/** As many as the site limiter runs. With more, fewer pages would be chosen by what the earlier ones link to. */
-const AT_ONCE = 6;
+/**
+ * Twice what the site limiter runs, so that one round is on its way while the last is searched. With more, fewer pages
+ * would be chosen by what the earlier ones link to.
+ */
+const AT_ONCE = 12;
 /** How long other pages wait for a slow one, and when it is given up. Both grow on a site whose first page was slow. */
 const PATIENCE_MS = 1500;
 const GIVE_UP_MS = 6000;
@@ -124,16 +128,12 @@ class Crawler {
   #askForMore(): void {
     const { map } = this.#site;
     const hasRoom = (): boolean =>
-      !this.#site.stoppedBy &&
-      this.#queue.length < AT_ONCE &&
-      this.#client.requests + this.#queue.length < MOST_REQUESTS;
+      !this.#site.stoppedBy && this.#queue.length < AT_ONCE && this.#client.requests < MOST_REQUESTS;
     if (!hasRoom() || this.#hasEnoughPages || this.#request.signal.aborted) return;
     const ranked = map.ranked();
     const unread = ranked.filter(({ page }) => !page.isTaken && !this.#signsOut(page));
-    // An index that another one names is mostly the largest, and converting two at once would double the memory.
-    const awaitsIndex = this.#lateIndexes > 0 || this.#queue.some(({ isIndex }) => isIndex);
     for (const { page } of unread.filter(({ page }) => page.isIndex && map.shareOf(page) === 1)) {
-      if (awaitsIndex || !hasRoom() || this.#indexPages >= MOST_INDEX_PAGES) break;
+      if (!hasRoom() || this.#indexPages >= MOST_INDEX_PAGES) break;
       this.#indexPages++;
       this.#visitPage(page, 'index');
     }
@@ -148,7 +148,6 @@ class Crawler {
     for (const { page, score } of unread) {
       if (!hasRoom() || this.#hasEnoughPages) break;
       if (page.isTaken || (page.isCopy && page.labels.length === 0)) continue;
-      if (awaitsIndex && page.isIndex) continue;
       this.#visitPage(page, score >= least ? 'page' : 'kept page');
     }
   }
@@ -189,10 +188,17 @@ class Crawler {
     page.isTaken = true;
     this.#pages++;
     const read = async (signal: AbortSignal): Promise<() => void> => {
-      const onlyIfKept = kind === 'kept page';
-      const loaded = await this.#client.load(new URL(page.url), (url) => isWithin(folder, url), signal, onlyIfKept);
-      const survey = await surveyOf(this.#fetcher, loaded, map, this.#request, signal);
-      return () => takePage(site, loaded, survey, page);
+      const options = { index: isIndex ? 'page' : undefined, onlyIfKept: kind === 'kept page' } as const;
+      const loaded = await this.#client.load(new URL(page.url), (url) => isWithin(folder, url), signal, options);
+      const entries = indexIn(loaded.document)?.links?.map(({ url, text, lead }) => ({
+        address: url,
+        title: text,
+        lead,
+      }));
+      const found = entries
+        ? { links: await mentionsIn(entries, loaded.finalUrl, site.map, signal) }
+        : await surveyOf(this.#fetcher, loaded, map, this.#request, signal);
+      return () => takePage(site, loaded, found, page);
     };
     this.#visit(isIndex, read, (error) => {
       page.isIndex = false;
@@ -209,8 +215,10 @@ class Crawler {
 
   #visitFile(file: IndexFile): void {
     const read = async (signal: AbortSignal): Promise<() => void> => {
-      const { document, finalUrl } = await this.#client.load(new URL(file.address), this.#files.mayRead, signal);
-      const text = await this.#fetcher.reader.run(document, 'source', undefined, signal);
+      const { document, finalUrl } = await this.#client.load(new URL(file.address), this.#files.mayRead, signal, {
+        index: 'file',
+      });
+      const text = indexIn(document)?.blocks[0]?.text ?? '';
       return this.#files.read(file, text, finalUrl, signal);
     };
     this.#visit(true, read, () => this.#files.giveUp(file));
@@ -229,15 +237,22 @@ function surveyOf(
 }
 
 /** `asked` is the page whose address was requested, which may have redirected to another. */
-function takePage(site: CrawledSite, { finalUrl, document }: LoadedPage, survey: Survey, asked?: SitePage): void {
+function takePage(
+  site: CrawledSite,
+  { finalUrl, document }: LoadedPage,
+  found: Survey | Pick<Survey, 'links'>,
+  asked?: SitePage,
+): void {
   const url = new URL(withoutFragment(new URL(finalUrl)));
   const page = site.map.pageAt(url);
   if (asked && asked !== page) site.map.forget(asked);
   if (page.survey) return;
+  // Of a long index only the links were read, so it does not count as searched.
+  const survey = 'excerpts' in found ? found : undefined;
   Object.assign(page, { url: url.href, title: document.title || page.title, isTaken: true, survey });
   if (document.needsJavaScript === 'all') site.needJavaScript++;
   site.map.learnName(page);
-  site.map.add(survey.links);
+  site.map.add(found.links);
 }
 
 /** Only the first page's failure is the call's. At the deadline, this gives what has been read. */

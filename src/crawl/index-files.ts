@@ -4,7 +4,7 @@ import { LabelList, type Mentions } from '../reader/view/passages/site.js';
 import { isWithin } from './addresses.js';
 import type { SiteMap } from './site-map.js';
 import { SOURCES } from './sources/index.js';
-import type { Listing, Source } from './sources/source.js';
+import type { Entry, Source } from './sources/source.js';
 
 export interface IndexFile {
   source: Source;
@@ -62,7 +62,7 @@ export class IndexFiles {
   /** Reads a file's text, and gives a function that takes it into the map. */
   async read({ source }: IndexFile, text: string, base: string, signal: AbortSignal): Promise<() => void> {
     const listing = source.read(text);
-    const mentions = await this.#mentionsIn(listing, base, signal);
+    const mentions = await mentionsIn(listing.entries, base, this.#map, signal);
     const named = (listing.more ?? [])
       .slice(0, MOST_FURTHER_FILES)
       .flatMap((next) => URL.parse(next, base)?.href ?? []);
@@ -78,16 +78,24 @@ export class IndexFiles {
   giveUp({ source }: IndexFile): void {
     this.#awaited.delete(source);
   }
+}
 
-  async #mentionsIn({ entries }: Listing, base: string, signal: AbortSignal): Promise<Mentions> {
-    const labels = new LabelList(this.#map.query);
-    for (const [index, { address, title = '', text }] of entries.entries()) {
-      if (index % ENTRIES_A_TURN === ENTRIES_A_TURN - 1) await nextTurn(undefined, { signal });
-      const url = URL.parse(address, base)?.href;
-      if (!url?.startsWith(this.#map.folder)) continue;
-      if (title || !text) labels.addLink(url, title);
-      if (text) labels.addText(url, `${title} ${text}`);
-    }
-    return labels.mentions();
+/** What an index says about the pages in the map's folder. Other calls go on while a long one is read. */
+export async function mentionsIn(
+  entries: readonly Entry[],
+  base: string,
+  { query, folder }: SiteMap,
+  signal: AbortSignal,
+): Promise<Mentions> {
+  const labels = new LabelList(query);
+  for (let index = 0; index < entries.length; index++) {
+    if (index % ENTRIES_A_TURN === ENTRIES_A_TURN - 1) await nextTurn(undefined, { signal });
+    const { address, title = '', text, lead } = entries[index] as Entry;
+    const url = address.startsWith(folder) ? address : URL.parse(address, base)?.href;
+    if (!url?.startsWith(folder)) continue;
+    if (title || !text) labels.addLink(url, title);
+    if (lead) labels.addLink(url, title, lead);
+    if (text) labels.addText(url, `${title} ${text}`);
   }
+  return labels.mentions();
 }

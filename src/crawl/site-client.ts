@@ -20,6 +20,11 @@ export interface SiteCall {
   signal: AbortSignal;
 }
 
+interface LoadOptions extends Pick<Crawl, 'index'> {
+  /** No request is made. */
+  onlyIfKept?: boolean;
+}
+
 /** The crawl's own rules kept a request from being made, so the page is not at fault. */
 export class Refusal extends WebreachError {
   readonly reason: 'budget' | 'outside' | 'robots';
@@ -39,6 +44,7 @@ export class SiteClient {
   readonly #fetcher: Fetcher;
   readonly #call: SiteCall;
   readonly #robots = new Map<string, Promise<string>>();
+  #isLimited = false;
 
   constructor(fetcher: Fetcher, call: SiteCall) {
     this.#fetcher = fetcher;
@@ -50,11 +56,19 @@ export class SiteClient {
     this.requests++;
   };
 
+  /** Requests wait in line for the site, and those behind a 429 must not go out. */
+  readonly #send: Crawl['send'] = async (request) => {
+    if (this.#isLimited) throw new Refusal('budget');
+    const reply = await request();
+    this.#isLimited ||= reply.status === 429;
+    return reply;
+  };
+
   robots(url: URL): Promise<string> {
     const { policy, signal } = this.#call;
     const rules =
       this.#robots.get(url.origin) ??
-      this.#fetcher.robots(url, { policy, crawl: { beforeRequest: this.#count } }, signal);
+      this.#fetcher.robots(url, { policy, crawl: { beforeRequest: this.#count, send: this.#send } }, signal);
     this.#robots.set(url.origin, rules);
     return rules;
   }
@@ -62,17 +76,19 @@ export class SiteClient {
   /** The page that the caller named, which may redirect anywhere that a fetch may. */
   loadStart(url: URL): Promise<LoadedPage> {
     const { signal, endsAt } = this.#call;
-    const request = this.#requestFor(url, { beforeRequest: this.#count });
+    const request = this.#requestFor(url, { beforeRequest: this.#count, send: this.#send });
     const milliseconds = endsAt - Date.now();
     const message = (): string => this.#fetcher.describeTimeout(request, milliseconds);
     return withDeadline({ milliseconds, message, signal }, (deadline) => this.#load(request, deadline));
   }
 
-  /**
-   * A page or file that the site named. It and its redirects must pass `isAllowed` and robots.txt. With `onlyIfKept`,
-   * no request is made.
-   */
-  async load(url: URL, isAllowed: (url: URL) => boolean, signal: AbortSignal, onlyIfKept = false): Promise<LoadedPage> {
+  /** A page or file that the site named. It and its redirects must pass `isAllowed` and robots.txt. */
+  async load(
+    url: URL,
+    isAllowed: (url: URL) => boolean,
+    signal: AbortSignal,
+    { index, onlyIfKept }: LoadOptions,
+  ): Promise<LoadedPage> {
     const { policy, fresh } = this.#call;
     const check = async (hop: URL): Promise<void> => {
       if (!isAllowed(hop)) throw new Refusal('outside');
@@ -88,7 +104,8 @@ export class SiteClient {
       this.#count();
     };
     try {
-      const loaded = await this.#load(this.#requestFor(url, { beforeRequest, maxBytes: MOST_BYTES }), signal);
+      const crawl = { beforeRequest, send: this.#send, index, maxBytes: MOST_BYTES };
+      const loaded = await this.#load(this.#requestFor(url, crawl), signal);
       // A copy that another call made has passed none of these checks.
       if (loaded.fromCache) await check(new URL(loaded.finalUrl));
       return loaded;

@@ -99,6 +99,7 @@ function nextPageNotes({ headers, url }: PageResponse, { secrets }: ConvertConte
 export async function convertReply(reply: PageResponse, conversion: ConvertContext): Promise<StoredDocument> {
   if (!isSuccess(reply)) throw statusError(reply, await readReason(reply, conversion));
   const document = await convert(reply, conversion);
+  if (document.isIndex) return document;
   const { size, contentType } = document;
   const isSource = conversion.options.format === 'html';
   if ((size <= LONGEST_CHALLENGE || isSource) && (isHtmlType(contentType) || contentType === 'text/plain')) {

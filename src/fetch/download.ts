@@ -42,7 +42,7 @@ export async function download(
   const { format } = request;
   const { settings, reader } = services;
   const session = new Session(services, format, progress);
-  const options = { format, maxBytes: settings.maxBytes, images: settings.images };
+  const options = { format, maxBytes: settings.maxBytes, images: settings.images, index: services.crawl?.index };
   const conversion: ConvertContext = { reader, options, progress, secrets: session.secrets, signal };
   const via: URL[] = [];
   let url = new URL(withoutFragment(request.url));

@@ -70,7 +70,14 @@ export function createFetcher(settings: FetchSettings, state: Cache, keepsPages:
     storeKey(kind, settings.scope, policyKey(policy), ...parts);
 
   const keyOf = (request: LoadRequest): string =>
-    keyFor('page', request, withoutFragment(request.url), routeFragment(request.url), request.format);
+    keyFor(
+      'page',
+      request,
+      withoutFragment(request.url),
+      routeFragment(request.url),
+      request.format,
+      request.crawl?.index,
+    );
 
   async function loadCopy(
     key: string,

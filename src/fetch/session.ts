@@ -67,9 +67,11 @@ export class Session {
     const limits = { ...settings, maxBytes: settings.maxBytes ?? options.maxBytes, mostBytes: crawl?.maxBytes };
     const request = { url, format: this.#format, userAgent: settings.userAgent, headers, limits, progress, signal };
     progress.enter('waiting');
-    const reply = await limitBySite(url.host, signal, (onReply) =>
-      requestPage(http, { ...request, onReply, beforeRetry: crawl?.beforeRequest }),
-    );
+    const reply = await limitBySite(url.host, signal, (onReply) => {
+      const send = (): Promise<PageResponse> =>
+        requestPage(http, { ...request, onReply, beforeRetry: crawl?.beforeRequest });
+      return crawl ? crawl.send(send) : send();
+    });
     this.lifetime.add(reply);
     for (const set of reply.cookies ?? []) if (set.length <= LONGEST_COOKIE) this.#newCookies.push([set, url.href]);
     return reply;

@@ -94,6 +94,8 @@ export interface Link {
   text: string;
   url: string;
   nofollow?: true;
+  /** In an index, the term that stands before it. */
+  lead?: string | undefined;
 }
 
 export interface PageImage {

@@ -7,6 +7,17 @@ const LONGEST_ADDRESS = 2000;
 const WRITTEN_LINK =
   /<a\s[^<>]{0,200}?href="([^"<>\s]+)"[^<>]{0,200}>([^<>]{0,200})|https?:\/\/(?:[^\s<>"'`()[\]\\]|\\\/|\([^\s()]{0,100}\)){1,2000}/g;
 
+export const LONGEST_LEAD = 80;
+/** An index has little but links: no more than this many characters of text for each. */
+export const TEXT_PER_INDEX_LINK = 70;
+
+/** A book's index has a term before its links, whose own text only names a chapter. */
+export const isLead = (before: string): boolean => before.length <= LONGEST_LEAD && /[,:→(] ?$/.test(before);
+
+/** Such a page is searched through its links alone. Searching its text too would only cost time. */
+export const isLongIndex = (links: number, size: number): boolean =>
+  links >= 1000 && size < TEXT_PER_INDEX_LINK * links;
+
 function addMarked({ text, marks = [] }: Block, links: Link[]): void {
   for (const [index, { kind, start, end, url, nofollow }] of marks.entries()) {
     if (kind !== 'link' || url === undefined) continue;

@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type LinkedController, linkSignals, throwIfAborted } from '../core/deadline.js';
 import { WebreachError } from '../core/errors.js';
+import type { Document } from './document.js';
 import type { DocumentSource } from './input/source.js';
 import type { IsolationLimits, JobQueue } from './isolation/job-queue.js';
 import type { Isolation, Job, OnStage } from './isolation/protocol.js';
@@ -11,6 +12,10 @@ import { findWorkerFile } from './isolation/worker-file.js';
 import type { DocumentView, ViewOptions } from './view/types.js';
 
 export { deserialise, type StoredDocument, serialise } from './isolation/stored-document.js';
+
+/** What was read of an index. It is cheap to unpack at any size. */
+export const indexIn = ({ isIndex, body }: StoredDocument): Document | undefined =>
+  isIndex ? documentOf(body) : undefined;
 
 export interface DocumentReader {
   read(source: DocumentSource, signal?: AbortSignal, onStage?: OnStage): Promise<StoredDocument>;
@@ -28,7 +33,7 @@ export interface DocumentReader {
 }
 
 /** The most weight that is viewed in place, and in a thread. A view in place takes some tens of milliseconds at most. */
-const MOST_WEIGHT = { inPlace: 300_000, thread: 1_500_000 };
+const MOST_WEIGHT = { inPlace: 600_000, thread: 1_500_000 };
 
 let sharedQueue: JobQueue | undefined;
 let lastTurn: Promise<unknown> = Promise.resolve();

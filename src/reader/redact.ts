@@ -138,7 +138,12 @@ export function redactDocument<T extends Document>(document: T, secrets: readonl
     ...document,
     title: cleanCut(document.title),
     blocks: document.blocks.map(cleanBlock),
-    links: document.links?.map((link) => ({ ...link, text: cleanCut(link.text), url: clean(link.url) })),
+    links: document.links?.map((link) => ({
+      ...link,
+      text: cleanCut(link.text),
+      url: clean(link.url),
+      lead: link.lead && clean(link.lead),
+    })),
     notes: document.notes.map(cleanCut),
   };
   return count === 0 ? cleaned : { ...cleaned, notes: [...cleaned.notes, NOTE] };

@@ -4,6 +4,8 @@ export interface Entry {
   address: string;
   title?: string | undefined;
   text?: string | undefined;
+  /** In an index for people, the term that stands before the link. */
+  lead?: string | undefined;
 }
 
 export interface Listing {

@@ -15,6 +15,8 @@ export interface DocumentSource {
   isAllContent?: boolean;
   /** The bytes are a `Thread` that a site's route put together, as JSON. */
   isThread?: boolean;
+  /** A crawl wants only what it says about other pages: the text of a `file` for programs, or the links of a long `page`. */
+  index?: 'file' | 'page' | undefined;
   /** Give a picture as `image`. Without this it is refused. */
   images?: boolean;
   /** The most that a compressed file may inflate to. The default is the download cap for what it holds. */
@@ -26,4 +28,6 @@ export interface DocumentSource {
 export interface ConvertedDocument extends Document {
   /** The bare media type. Where the header was absent or wrong, it is what the bytes turned out to be. */
   readonly contentType: string;
+  /** It has only what `index` asked for, so it is of no use to a view. */
+  readonly isIndex?: boolean | undefined;
 }

@@ -19,7 +19,7 @@ export interface Body {
 
 /** The plain fields are the caller's to change, in a copy. */
 export interface StoredDocument
-  extends Pick<ConvertedDocument, 'title' | 'contentType' | 'refreshUrl' | 'needsJavaScript' | 'image'> {
+  extends Pick<ConvertedDocument, 'title' | 'contentType' | 'refreshUrl' | 'needsJavaScript' | 'image' | 'isIndex'> {
   notes: string[];
   /** About how many characters of text the main content has. */
   size: number;
@@ -44,7 +44,7 @@ export function storeDocument(
     );
     document = { ...document, links: document.links, blocks };
   }
-  const { title, contentType, refreshUrl, needsJavaScript, image, blocks } = document;
+  const { title, contentType, refreshUrl, needsJavaScript, image, isIndex, blocks } = document;
   let [size, total] = [0, 0];
   for (const block of blocks) {
     const length = block.source?.length ?? sizeOf(block);
@@ -61,7 +61,7 @@ export function storeDocument(
   const isBlank = document.notes.length === 0 && total === size && !blocks.some(hasText);
   const notes = isBlank ? [NO_TEXT] : [...document.notes];
   const body = { id: randomUUID(), weight: total + BLOCK_WEIGHT * blocks.length, document };
-  return { title, contentType, refreshUrl, needsJavaScript, image, notes, size, body };
+  return { title, contentType, refreshUrl, needsJavaScript, image, isIndex, notes, size, body };
 }
 
 export function packedOf(body: Body): Packed {

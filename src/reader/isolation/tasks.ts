@@ -1,12 +1,11 @@
 // What can be asked of a stored document. Each task is a pure function whose arguments and result are plain data.
 import type { Document } from '../document.js';
-import { sourceText, surveyPage } from '../view/passages/site.js';
+import { surveyPage } from '../view/passages/site.js';
 import { viewDocument } from '../view/view.js';
 
 export const TASKS = {
   view: viewDocument,
   survey: surveyPage,
-  source: sourceText,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -6,9 +6,9 @@ import type { Format } from '../format.js';
 import { encodingNotes } from '../text.js';
 
 /** Nine real pages in ten are within this, and take a few tens of milliseconds at most. */
-const MOST_IN_PLACE = { bytes: 750_000, tags: 6000 };
+const MOST_IN_PLACE = { bytes: 1_000_000, tags: 60_000 };
 /** Within this, no page can take much memory or time. */
-const MOST_IN_THREAD = { bytes: 1_500_000, tags: 20_000 };
+const MOST_IN_THREAD = { bytes: 1_500_000, tags: 100_000 };
 
 const WHOLE_PAGE = /^\s*(?=<).*?<(?:!doctype\s+html|html|body)[\s>]/is;
 const FRAGMENT =

@@ -1,5 +1,6 @@
 // All that a question to a whole site needs from one page, as plain data: its best excerpts, and what its links say.
 import { type Block, type Container, type Document, sizeOf } from '../../document.js';
+import { isLead, isLongIndex, LONGEST_LEAD, TEXT_PER_INDEX_LINK } from '../../links.js';
 import type { Style } from '../layout.js';
 import { findPhrases } from './exact.js';
 import { LabelList, type Mentions } from './labels.js';
@@ -56,15 +57,12 @@ const MOST_EXACT_EXCERPTS = 40;
 /** A second excerpt from one section needs a section of this size, and counts for this share of the one before. */
 const LONG_SECTION = 700;
 const SAME_SECTION_SHARE = 0.85;
-/** A page with this many links, and no more text than this for each, is an index. */
-const LIST = { links: 100, characters: 70 };
-/** Such an index has been searched through its links, and searching its text too would only cost time. */
-const LONG_INDEX_LINKS = 1000;
+/** A page of little but links is an index if it has this many. */
+const LIST_LINKS = 100;
 /** A block with this share of link text is a line of a contents list, which leads to an answer and holds none. */
 const CONTENTS_LINE_SHARE = 0.7;
 const FOLLOWED_EXCERPTS = 3;
 const LONGEST_FOLLOWED = 600;
-const LONGEST_LEAD = 80;
 /** Such as `os.chdir(path)`, `Vec::push` or `DEFAULT_TIMEOUT`. */
 const FULL_NAME = /^(?:\w+ )?[A-Za-z]\w+(?:\.|::|_)[A-Za-z]/;
 const GENERATED_ID = /^(?:id|index|line|l)?[-_\d.]*$|^id[-_]?[\da-f.-]+$/i;
@@ -84,11 +82,10 @@ function addLinks(labels: LabelList, { blocks, links: listed }: Document, reques
   for (const block of blocks) {
     if (links && block.place === 'navigation') continue;
     const marks = block.marks?.filter(isLink) ?? [];
-    // A book's index has the term before its links, whose own text only names a chapter. It may stand under another.
     const before = block.text.slice(0, marks[0]?.start);
     if (before.length <= LONGEST_LEAD && block.kind === 'term') terms.set(block.parent, before);
-    const isLead = marks.length > 0 && before.length <= LONGEST_LEAD && /[,:→(] ?$/.test(before);
-    const lead = isLead ? `${terms.get(block.parent?.parent) ?? ''} ${before}` : '';
+    // A term may stand under another.
+    const lead = marks.length > 0 && isLead(before) ? `${terms.get(block.parent?.parent) ?? ''} ${before}` : '';
     if (links && !lead) continue;
     for (const { url = '', start, end, nofollow } of marks) {
       const address = links ? url : (URL.parse(url, request.url)?.href ?? '');
@@ -169,9 +166,10 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
     (sum, block) => sum + (block.place === 'main' ? (block.marks?.filter(isLink).length ?? 0) : 0),
     0,
   );
-  const isList = linkCount >= LIST.links && size < LIST.characters * linkCount && labels.pageCount >= LIST.links / 2;
-  const isLongIndex = isList && linkCount >= LONG_INDEX_LINKS && query.phrases.length === 0;
-  const units = isLongIndex || !request.query ? [] : unitsOfContent(document);
+  const isList =
+    linkCount >= LIST_LINKS && size < TEXT_PER_INDEX_LINK * linkCount && labels.pageCount >= LIST_LINKS / 2;
+  const hasOnlyLinks = isList && isLongIndex(linkCount, size) && query.phrases.length === 0;
+  const units = hasOnlyLinks || !request.query ? [] : unitsOfContent(document);
   const ranker = new Ranker(units, query);
   const frequencies = ranker.frequencies();
   const weights = weighTerms(query, frequencies, request.siteName);
@@ -209,9 +207,4 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
   }
   const phraseCounts = occurrences.map(({ places }) => places.length);
   return { excerpts, evidence, frequencies, phraseCounts, links: labels.mentions(), isList };
-}
-
-/** The text of a file that is given as it was written, such as an index for programs. A web page gives none. */
-export function sourceText({ syntax, blocks }: Document): string {
-  return syntax && syntax !== 'html' ? blocks.map((block) => block.source ?? block.text).join('') : '';
 }

@@ -1,33 +1,20 @@
 import { enforceLimit, MAX_ATTRIBUTES, MAX_NODES } from '../limits.js';
 import { cleanText, decodeAttribute, decodeText } from './characters.js';
 import { continuesLabel, drawingAround, formulaPartOf } from './drawings.js';
+import { endOfRawText } from './raw-text.js';
 import { FALLBACK_END, FALLBACK_END_COMMENT } from './streamed.js';
 import { isTabTag } from './tabs.js';
-import { createTag, isNameAt, KNOWN_TAG_COUNT, KNOWN_TAGS, NameTable, type Tag, TEXT, tagNamed } from './tags.js';
+import { createTag, isNameAt, KNOWN_TAG_COUNT, KNOWN_TAGS, type Tag, TEXT, tagNamed } from './tags.js';
 import { type TokenHandler, tokenize } from './tokenizer.js';
-import { ATTRIBUTES, type AttributeName, Node, type Tree } from './tree.js';
+import { KEPT_ATTRIBUTES, Node, type Tree } from './tree.js';
 import { TreeBuilder } from './tree-builder.js';
-
-type KeptAttribute = AttributeName | 'class' | 'id';
-const KEPT_ATTRIBUTES = new NameTable([...ATTRIBUTES, 'class', 'id'].map((name) => ({ name: name as KeptAttribute })));
 
 /** An element's classes are read again for each block inside it. */
 const LONGEST_CLASS_LIST = 2_000;
 
 const MOST_OPTIONS = 20;
-/** What changes the state of a script's text, by the HTML standard. */
-const SCRIPT_MARKS = /<!--|-->|<\/?script[\s/>]/gi;
-
 const RESOURCES = new Set(['base', 'frame', 'meta', 'script', 'style', 'title']);
 const OUTSIDE_TREE = new Set(['body', 'head', 'html', 'link']);
-/** Elements in which `<` starts no tag, and what ends each. */
-const END_OF_RAW_TEXT = new Map([
-  ...['iframe', 'noembed', 'noframes', 'script', 'style', 'textarea', 'xmp'].map(
-    (name) => [name, new RegExp(`</${name}[\\s/>]`, 'gi')] as const,
-  ),
-  ['title', /<\/title[\s/>]|<\/head>|<body[\s>]/gi],
-  ['plaintext', /$/g],
-]);
 
 export interface ParsedHtml extends Tree {
   /** The elements that have an id or may be part of a tab, which spares later steps a walk over all the others. */
@@ -167,7 +154,7 @@ class PageParser implements TokenHandler {
     const { element, builder } = this;
     const { name } = element.tag;
     const isLabel = name === 'title' && builder.inForeignContent;
-    const end = selfClosing || isLabel ? start : this.endOfRawText(name, start);
+    const end = selfClosing || isLabel ? start : endOfRawText(this.html, name, start);
     if (isLabel) this.drawingTitleStart = start;
     if (RESOURCES.has(name)) {
       element.text = this.html.slice(start, end);
@@ -199,32 +186,6 @@ class PageParser implements TokenHandler {
   private addResource(): void {
     this.element.parent = this.builder.current;
     if (!this.builder.inOpaqueElement) this.resources.push(this.element);
-  }
-
-  private endOfRawText(name: string, start: number): number {
-    const endTag = END_OF_RAW_TEXT.get(name);
-    if (!endTag) return start;
-    endTag.lastIndex = start;
-    const end = endTag.exec(this.html)?.index ?? this.html.length;
-    return name === 'script' && this.html.slice(start, end).includes('<!--') ? this.endOfScript(start) : end;
-  }
-
-  /** Old pages wrap a script in a comment. There it may write out another script, whose end tag is not its own. */
-  private endOfScript(start: number): number {
-    let state: 'plain' | 'comment' | 'nested' = 'plain';
-    SCRIPT_MARKS.lastIndex = start;
-    for (let match = SCRIPT_MARKS.exec(this.html); match; match = SCRIPT_MARKS.exec(this.html)) {
-      const [mark] = match;
-      if (mark === '-->') state = 'plain';
-      else if (mark === '<!--') {
-        if (state === 'plain') state = 'comment';
-        // The same dashes may close it.
-        SCRIPT_MARKS.lastIndex -= 2;
-      } else if (mark[1] !== '/') state = state === 'plain' ? state : 'nested';
-      else if (state === 'nested') state = 'comment';
-      else return match.index;
-    }
-    return this.html.length;
   }
 
   private tagAt(start: number, end: number): Tag {

@@ -1,8 +1,8 @@
 import { decodeAttribute } from './characters.js';
-import { type Tag, TEXT } from './tags.js';
+import { NameTable, type Tag, TEXT } from './tags.js';
 
 /** The attributes that the tree keeps, besides `class` and `id`. */
-export const ATTRIBUTES = [
+const ATTRIBUTES = [
   'alt',
   'alttext',
   'aria-busy',
@@ -67,6 +67,8 @@ export const ATTRIBUTES = [
 ] as const;
 
 export type AttributeName = (typeof ATTRIBUTES)[number];
+
+export const KEPT_ATTRIBUTES = new NameTable(([...ATTRIBUTES, 'class', 'id'] as const).map((name) => ({ name })));
 
 const DEEPEST_SIBLING = 16;
 

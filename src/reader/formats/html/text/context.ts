@@ -10,6 +10,7 @@ const USEFUL_SCHEME = /^(?:https?|mailto|tel|ftp|file):/;
 /** Most links are like this, and do not need the URL parser. */
 const PLAIN_PATH = /^\/(?!\/)[\w/-]*(?:\w\.\w+)?$/;
 const PLAIN_URL = /^https?:\/\/(?:(?!xn--)[a-z\d-]+\.)+[a-z]+\/[\w/-]*(?:\w\.\w+)?$/;
+const PLAIN_FRAGMENT = /#[\w.-]*$/;
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 
 /** What is needed to turn a page's nodes into text: the nodes, the page's address, and the limit on output. */
@@ -19,6 +20,7 @@ export class TextContext {
   readonly base: URL | undefined;
   private readonly origin: string | undefined;
   private readonly followsNone: boolean;
+  private readonly pages = new Map<string, string>();
   private spent = 0;
 
   constructor(nodes: Node[], { base, url, nofollow }: Metadata) {
@@ -51,9 +53,19 @@ export class TextContext {
   private resolve(reference: string): string | undefined {
     if (this.origin && PLAIN_PATH.test(reference)) return this.origin + reference;
     if (PLAIN_URL.test(reference)) return reference;
-    const url = parseUrl(reference, this.base)?.href;
+    const url = this.absolute(reference);
     if (url === undefined) return this.base || SCHEME.test(reference) ? undefined : cleanText(reference);
     const isOwnPart = this.address !== undefined && url.startsWith(`${this.address}#`) && !hashRouteOf(url);
     return USEFUL_SCHEME.test(url) && !isOwnPart ? url : undefined;
+  }
+
+  /** A manual has thousands of links to the parts of a few pages, so each page is parsed once. */
+  private absolute(reference: string): string | undefined {
+    const hash = reference.search(PLAIN_FRAGMENT);
+    const page = hash < 0 ? reference : reference.slice(0, hash + 1);
+    const url = this.pages.get(page) ?? parseUrl(page, this.base)?.href;
+    if (url === undefined) return undefined;
+    this.pages.set(page, url);
+    return url + reference.slice(page.length);
   }
 }
