@@ -1,3 +1,6 @@
+/** For a loop over a page's texts. They are strings of many inner kinds, so V8 would look this up at each character. */
+export const { charCodeAt } = String.prototype;
+
 /** The largest index at or below `index` that does not fall inside a surrogate pair. */
 export function characterBoundary(text: string, index: number): number {
   if (index >= text.length) return text.length;
@@ -20,9 +23,11 @@ export function stripControls(text: string): string {
   return text.replace(/\r\n?|\f/g, '\n').replace(CONTROLS, '');
 }
 
+const MAY_BE_UNTIDY = /[^ -~]| {2}/;
+
 /** Outside text as one printable line, for a title, a header or an error message. */
 export function oneLine(text: string, limit: number = Number.POSITIVE_INFINITY): string {
-  return cutText(stripControls(text).replace(/\s+/g, ' ').trim(), limit);
+  return cutText((MAY_BE_UNTIDY.test(text) ? stripControls(text).replace(/\s+/g, ' ') : text).trim(), limit);
 }
 
 // Replacing a shorter "key" such as `x` would shred the text, and no vendor issues one.
@@ -40,6 +45,12 @@ export function redact(text: string, secrets: Iterable<string | undefined>): str
   }
   return clean;
 }
+
+/** A whole number with commas. `toLocaleString` would first load its data, which takes longer than reading a page. */
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;

@@ -1,12 +1,11 @@
 // `scope: 'site'`: the passages of a whole site that answer a query, or the list of its pages.
-import { formatDuration, oneLine } from '../core/text.js';
+import { counted, formatDuration, oneLine } from '../core/text.js';
 import type { Fetcher } from '../fetch/fetcher.js';
 import type { Page } from '../fetch/page.js';
 import { filterLines } from '../reader/view/filter-lines.js';
 import { pageOfList } from '../reader/view/lists.js';
 import { QUERY_CHARACTERS } from '../reader/view/names.js';
 import {
-  counted,
   describeCut,
   describeMissing,
   judgeMatch,

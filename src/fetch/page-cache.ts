@@ -108,7 +108,7 @@ export class PageCache {
     }
     if (!keeping.isStorable) return downloaded;
     // Each pass over a large copy takes tens of milliseconds, so other calls go on between them.
-    const pause = downloaded.document.body.weight >= LARGE_COPY ? ownTurn : () => {};
+    const pause = downloaded.document.body.weight >= LARGE_COPY ? () => ownTurn(true) : () => {};
     await pause();
     const { text: document, digest } = serialise(downloaded.document);
     await pause();

@@ -1,5 +1,5 @@
 // The reader's entry point for bytes. Small documents are converted and viewed in place, and large ones in a worker.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers';
 import { type LinkedController, linkSignals, throwIfAborted } from '../core/deadline.js';
 import { WebreachError } from '../core/errors.js';
 import type { Document } from './document.js';
@@ -36,7 +36,7 @@ export interface DocumentReader {
 const MOST_WEIGHT = { inPlace: 600_000, thread: 1_500_000 };
 
 let sharedQueue: JobQueue | undefined;
-let lastTurn: Promise<unknown> = Promise.resolve();
+const turns: (() => void)[] = [];
 let isAlone = false;
 
 /** For a program that makes one call: nothing else waits, so work that has no need of a memory cap needs no thread. */
@@ -44,10 +44,19 @@ export function readAlone(): void {
   isAlone = true;
 }
 
-/** Gives each caller its own turn of the event loop, so that many of them delay other work no more than one does. */
-export function ownTurn(): Promise<unknown> {
-  lastTurn = lastTurn.then(() => nextTurn());
-  return lastTurn;
+function giveTurn(): void {
+  turns.shift()?.();
+  if (turns.length > 0) setImmediate(giveTurn);
+}
+
+/**
+ * Gives each caller its own turn of the event loop, so that many of them delay other work no more than one does. The
+ * steps that follow a conversion go first: until they are done, the page's tree stays in memory and its caller waits.
+ */
+export function ownTurn(followsConversion = false): Promise<void> {
+  return new Promise((resolve) => {
+    if ((followsConversion ? turns.unshift(resolve) : turns.push(resolve)) === 1) setImmediate(giveTurn);
+  });
 }
 
 /** A user's bundle has no worker, so pages are read in place there. */
@@ -90,7 +99,9 @@ export function createDocumentReader(limits?: Partial<IsolationLimits>): Documen
       return isolate({ kind: 'task', name, argument, body: packed, isolation }, signal);
     }
     const { runTask } = await import('./isolation/tasks.js');
-    await ownTurn();
+    const turn = ownTurn(body.isNew);
+    body.isNew = false;
+    await turn;
     throwIfAborted(signal);
     return runTask(documentOf(body), name, argument) as never;
   };

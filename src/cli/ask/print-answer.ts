@@ -1,11 +1,11 @@
-import { oneLine } from '../../core/text.js';
+import { counted, oneLine } from '../../core/text.js';
 import type { DoneEvent, ModelEvent, SearchResultEvent, SearchStartEvent } from '../../models/events.js';
 import type { ToolCall } from '../../models/types.js';
 import { WIRES } from '../../models/wires/index.js';
 import { printJson } from '../output.js';
 import { Citations } from './citations.js';
 import { Screen } from './screen.js';
-import { count, describeAnswer } from './summary.js';
+import { describeAnswer } from './summary.js';
 
 function describeSearchStart({ queries, mode, provider }: SearchStartEvent): string {
   const what = queries.length > 0 ? queries.map((query) => `"${oneLine(query, 120)}"`).join(', ') : 'the web';
@@ -15,7 +15,9 @@ function describeSearchStart({ queries, mode, provider }: SearchStartEvent): str
 function describeSearchResult({ sources, provider, error, mode }: SearchResultEvent): string | undefined {
   if (error) return `  The search failed: ${oneLine(error, 300)}`;
   // Some vendors never list what a search found.
-  return sources.length > 0 || mode === 'client' ? `  ${count(sources.length, 'result')} from ${provider}` : undefined;
+  return sources.length > 0 || mode === 'client'
+    ? `  ${counted(sources.length, 'result')} from ${provider}`
+    : undefined;
 }
 
 function describeCall({ name, arguments: args }: ToolCall): string | undefined {

@@ -1,4 +1,4 @@
-import { oneLine } from '../../core/text.js';
+import { counted, formatCount, oneLine } from '../../core/text.js';
 import type { DoneEvent } from '../../models/events.js';
 import { marksOf } from '../../models/sources.js';
 import type { Source } from '../../models/types.js';
@@ -8,10 +8,6 @@ import type { Paint } from './screen.js';
 // A research turn can list over a hundred pages.
 const LISTED_SOURCES = 20;
 const LISTED_ON_A_TERMINAL = 5;
-
-export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number.toLocaleString('en-US')} ${number === 1 ? one : many}`;
-}
 
 // Encoded, a URL is one word that a terminal can open, and it holds no control character.
 const toLink = (url: string): string => (URL.canParse(url) ? new URL(url).href : oneLine(url));
@@ -34,7 +30,7 @@ function describeSources(done: DoneEvent, citedUrls: readonly string[], paint: P
   const lines = [...cited, ...shown].map((source, index) => describeSource(source, labelOf(source, index), paint));
   if (cited.length > 0 && shown.length > 0) lines.splice(cited.length, 0, paint('dim', 'Also found, not cited:'));
   const hidden = others.length - shown.length;
-  if (hidden > 0) lines.push(paint('dim', `and ${count(hidden, 'more page')} found, not cited (--json lists all)`));
+  if (hidden > 0) lines.push(paint('dim', `and ${counted(hidden, 'more page')} found, not cited (--json lists all)`));
   return [paint('bold', 'Sources'), ...lines];
 }
 
@@ -52,9 +48,9 @@ function describeGrounding({ grounded, usage }: DoneEvent): string {
 /** What follows an answer: its sources, or that it has none, and the usage. */
 export function describeAnswer(done: DoneEvent, cited: readonly string[], paint: Paint, isTerminal: boolean): string {
   const { usage, route } = done;
-  const tokens = `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`;
+  const tokens = `${counted(usage.inputTokens, 'token')} in, ${formatCount(usage.outputTokens)} out`;
   const facts = [
-    count(usage.searches, 'search', 'searches'),
+    counted(usage.searches, 'search', 'searches'),
     // Some local servers count nothing.
     ...(usage.inputTokens + usage.outputTokens > 0 ? [tokens] : []),
     route.mode === 'off' ? `${route.vendor}, search off` : `${route.vendor}, ${route.mode} search`,

@@ -1,8 +1,10 @@
 // Real calls that check what webreach relies on from each backend and vendor.
+
 import { ask } from '../../agent/ask.js';
 import type { AskOptions } from '../../agent/settings.js';
 import type { Env } from '../../core/env.js';
 import { toWebreachError, WebreachError } from '../../core/errors.js';
+import { counted } from '../../core/text.js';
 import type { DoneEvent, ModelEvent } from '../../models/events.js';
 import { planRoute } from '../../models/routing/route.js';
 import { resolveTarget } from '../../models/settings.js';
@@ -43,14 +45,12 @@ function expect(trace: Trace, expects: string, fault: string | false | undefined
   if (fault) throw new WebreachError('bad_response', fault);
 }
 
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-
 async function checkBackend(env: Env, backend: string, { query }: Subject, trace: Trace): Promise<string> {
   // A cache of its own, so that a cooldown cannot stand in for the call.
   const web = createWeb({ env, backends: [backend], cache: 'memory' });
   const { results } = await web.search({ query, numResults: 3, contextMaxCharacters: 1000 }).finally(web.close);
   expect(trace, 'sources came back', results.length === 0 && 'It answered, with no results.');
-  return `found ${count(results.length, 'result')}`;
+  return `found ${counted(results.length, 'result')}`;
 }
 
 /** The real tools with fixed results, so that a backend's or a site's fault is not blamed on the model. */
@@ -108,7 +108,7 @@ async function checkModel(env: Env, model: string, subject: Subject, trace: Trac
     );
     expect(trace, trace.expects, refusalIn(second) ?? lacksAnswer(second));
     const found = showsSources
-      ? `${count(sources.length, 'source')}, ${count(citations.length, 'citation')}`
+      ? `${counted(sources.length, 'source')}, ${counted(citations.length, 'citation')}`
       : 'it never shows sources';
     return `${form ? `searched natively (${found})` : 'answered from a sample result of websearch'}, and took a second turn`;
   } finally {

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { WebreachError } from '../../core/errors.js';
 import { asObject, parseJson } from '../../core/json.js';
+import { formatCount } from '../../core/text.js';
 import { type Block, copyBlock, type Document, MAX_DOCUMENT_CHARACTERS, sizeOf } from '../document.js';
 import type { ConvertedDocument, DocumentSource } from '../input/source.js';
 import { redactDocument } from '../redact.js';
@@ -12,6 +13,8 @@ export interface Body {
   readonly id: string;
   /** What a view of it costs, as a number of characters. */
   readonly weight: number;
+  /** It has just been converted, and not yet viewed. */
+  isNew?: boolean;
   /** It has one of these two, or both. */
   document?: Document | undefined;
   packed?: Packed | undefined;
@@ -52,7 +55,7 @@ export function storeDocument(
     if (block.place === 'main') size += length;
   }
   if (total > MAX_DOCUMENT_CHARACTERS) {
-    const limit = MAX_DOCUMENT_CHARACTERS.toLocaleString('en');
+    const limit = formatCount(MAX_DOCUMENT_CHARACTERS);
     throw new WebreachError(
       'too_complex',
       `The page is too complex to convert: it has more than ${limit} characters of text.`,
@@ -60,7 +63,7 @@ export function storeDocument(
   }
   const isBlank = document.notes.length === 0 && total === size && !blocks.some(hasText);
   const notes = isBlank ? [NO_TEXT] : [...document.notes];
-  const body = { id: randomUUID(), weight: total + BLOCK_WEIGHT * blocks.length, document };
+  const body = { id: randomUUID(), weight: total + BLOCK_WEIGHT * blocks.length, isNew: true, document };
   return { title, contentType, refreshUrl, needsJavaScript, image, isIndex, notes, size, body };
 }
 

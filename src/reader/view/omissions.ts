@@ -1,4 +1,4 @@
-import { oneLine } from '../../core/text.js';
+import { counted, formatCount, oneLine } from '../../core/text.js';
 import { type Block, type Container, type Document, sizeOf } from '../document.js';
 
 const MOST_NAMED = 3;
@@ -24,7 +24,10 @@ export function describeOmissions({ blocks }: Document): string | undefined {
   const parts = findParts(blocks);
   const other = parts.filter(({ first }) => first.place === 'other');
   const hidden = [...countHidden(blocks, parts)];
-  const amounts = [...describeAmounts(other), ...hidden.map(([noun, { count }]) => counted(count, `hidden ${noun}`))];
+  const amounts = [
+    ...describeAmounts(other),
+    ...hidden.map(([noun, { count }]) => counted(count, `hidden ${noun.replace(/s$/, '')}`, `hidden ${noun}`)),
+  ];
   if (amounts.length === 0) return undefined;
   const names: [string, string[]][] = [
     ['Largest', nameLargest(other)],
@@ -67,19 +70,16 @@ function describeAmounts(parts: Part[]): string[] {
     if (size > 0) sizes.set(noun, (sizes.get(noun) ?? 0) + size);
   }
   const pictures = sizes.size > 0 ? 0 : parts.filter(({ first }) => first.marks?.length).length;
-  if (pictures > 0) return [counted(pictures, 'pictures')];
+  if (pictures > 0) return [counted(pictures, 'picture')];
   return [...sizes]
     .sort((a, b) => b[1] - a[1])
     .map(
       ([noun, size], index) =>
-        `${index === 0 ? `about ${counted(rounded(size), 'characters')}` : rounded(size).toLocaleString('en')} of ${noun}`,
+        `${index === 0 ? `about ${counted(rounded(size), 'character')}` : formatCount(rounded(size))} of ${noun}`,
     );
 }
 
 const rounded = (size: number): number => Number(size.toPrecision(2));
-
-const counted = (count: number, plural: string): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? plural.replace(/s$/, '') : plural}`;
 
 /** What an author hid. Hidden text could be orders for a model, so only headings and the names of rows and columns are given. */
 function countHidden(blocks: readonly Block[], parts: Part[]): Counts {

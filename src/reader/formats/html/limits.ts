@@ -1,4 +1,5 @@
 import { WebreachError } from '../../../core/errors.js';
+import { formatCount } from '../../../core/text.js';
 
 /** Elements and runs of text. A 4 MB table has about 400,000. */
 export const MAX_NODES = 750_000;
@@ -11,7 +12,7 @@ export function enforceLimit(count: number, limit: number, what: string): void {
   if (count <= limit) return;
   throw new WebreachError(
     'too_complex',
-    `The page is too complex to convert: it has more than ${limit.toLocaleString('en')} ${what}. ` +
+    `The page is too complex to convert: it has more than ${formatCount(limit)} ${what}. ` +
       'Its source can still be fetched with format "html".',
   );
 }

@@ -1,5 +1,5 @@
 // What every reader shares while it converts one file: the limits, and the notes on what it could not read.
-import { stripControls } from '../../../core/text.js';
+import { formatCount, stripControls } from '../../../core/text.js';
 import type { Block } from '../../document.js';
 
 /** What a reader gives. */
@@ -14,8 +14,6 @@ const MOST_BLOCKS = 300_000;
 /** The rest of the time is for handing over what was read. */
 const TIME_SHARE = 0.75;
 const LINK_SCHEMES = /^(?:https?|ftp|mailto|tel|file):/i;
-
-const count = (number: number): string => number.toLocaleString('en');
 
 /** A text that is not all Latin-1 takes two bytes a character. With the fixed costs, a quarter less of it fits. */
 export const weightOf = (text: string): number => text.length * (/[\u0100-\uffff]/.test(text) ? 4 / 3 : 1);
@@ -42,7 +40,7 @@ export class Conversion {
   fits(characters: number): boolean {
     this.#characters += characters;
     this.#blocks++;
-    if (this.#blocks > MOST_BLOCKS) this.#limit ??= `the limit of ${count(MOST_BLOCKS)} rows or paragraphs`;
+    if (this.#blocks > MOST_BLOCKS) this.#limit ??= `the limit of ${formatCount(MOST_BLOCKS)} rows or paragraphs`;
     else if (this.#characters > MOST_CHARACTERS) this.#limit ??= 'the size limit';
     // What was read before the time ran out is still given.
     else return true;
@@ -91,7 +89,8 @@ export class Conversion {
   get notes(): string[] {
     const notes = [...this.#notes];
     if (this.#objects > 0) {
-      const objects = this.#objects === 1 ? '1 embedded object was' : `${count(this.#objects)} embedded objects were`;
+      const objects =
+        this.#objects === 1 ? '1 embedded object was' : `${formatCount(this.#objects)} embedded objects were`;
       notes.push(`${objects} not read. Such an object can be an equation, a chart or another file.`);
     }
     if (this.#limit) {

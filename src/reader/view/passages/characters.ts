@@ -63,12 +63,24 @@ function computeFold(codePoint: number): number[] {
   );
 }
 
+function asciiKind(character: string): number {
+  if (/[a-z]/i.test(character)) return character < 'a' ? UPPER : LOWER;
+  return /\d/.test(character) ? DIGIT : '-_.\\'.includes(character) ? JOINER : SEPARATOR;
+}
+
+/** What `fold` gives for each ASCII character. Compiling the patterns above takes longer than searching most pages. */
+export const ASCII = Uint16Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return (character.toLowerCase().charCodeAt(0) << KIND_BITS) | asciiKind(character);
+});
+
 // The planes above these hold nothing that folds, so they need no room in the table.
 const TABLE_SIZE = 0x20000;
 let folds: (number[] | undefined)[] | undefined;
 
 /** A character without case or compatibility form, as one or more values of `code << KIND_BITS | kind`. */
 export function fold(codePoint: number): number[] {
+  if (codePoint < ASCII.length) return [ASCII[codePoint] as number];
   if (codePoint >= TABLE_SIZE) return [(codePoint << KIND_BITS) | DENSE];
   folds ??= new Array(TABLE_SIZE);
   folds[codePoint] ??= computeFold(codePoint);

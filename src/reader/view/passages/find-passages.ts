@@ -1,11 +1,11 @@
 // The passages of one page that answer a query.
-import { characterBoundary } from '../../../core/text.js';
+import { characterBoundary, counted } from '../../../core/text.js';
 import type { Span } from '../../document.js';
 import { withoutEscapes } from '../json/walk.js';
 import type { Reading } from '../layout.js';
 import { findPhrases, type Occurrences } from './exact.js';
 import { jsonPassages, jsonUnits } from './json.js';
-import { counted, describeCut, describeMissing, describePassages, quoted } from './notes.js';
+import { describeCut, describeMissing, describePassages, quoted } from './notes.js';
 import { liesWithin, locate, type Passage } from './offsets.js';
 import { favourMainContent, unitsOfPage } from './outside.js';
 import { parseQuery, weighTerms } from './query.js';

@@ -35,6 +35,11 @@ interface Label {
   field: Field;
 }
 
+function withoutFragment(address: string): string {
+  const hash = address.indexOf('#');
+  return hash < 0 ? address : address.slice(0, hash);
+}
+
 export class LabelList {
   readonly #query: Query;
   readonly #tally: Tally;
@@ -52,19 +57,23 @@ export class LabelList {
   }
 
   /** A link, with the words that stand before it. Its fragment often spells out a name that its text shortens. */
-  addLink(url: string, text: string, lead = ''): void {
-    const hash = url.indexOf('#');
-    const fragment = hash < 0 ? '' : url.slice(hash + 1);
-    const page = this.#add(url, `${lead} ${text} ${fragment}`, LABEL, lead.length + text.length + fragment.length / 2);
+  addLink(address: string, text: string, lead = ''): void {
+    const url = withoutFragment(address);
+    const fragment = address.slice(url.length + 1);
+    const page = this.#add(
+      url,
+      [lead, text, fragment].join(' '),
+      LABEL,
+      lead.length + text.length + fragment.length / 2,
+    );
     if (page && !fragment && !lead) page.title ||= text.slice(0, LONGEST_TITLE);
   }
 
-  addText(url: string, text: string): void {
-    this.#add(url, text, TEXT, text.length);
+  addText(address: string, text: string): void {
+    this.#add(withoutFragment(address), text, TEXT, text.length);
   }
 
-  #add(address: string, text: string, field: Field, length: number): Mention | undefined {
-    const [url = ''] = address.split('#', 1);
+  #add(url: string, text: string, field: Field, length: number): Mention | undefined {
     let page = this.#pages.get(url);
     if (!page && this.#pages.size >= MOST_PAGES) return undefined;
     if (!page) {

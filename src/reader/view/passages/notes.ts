@@ -9,8 +9,6 @@ const OUTSIDE_MARK = ' (fullPage)';
 
 export const quoted = (text: string, longest = 100): string => `"${oneLine(text, longest)}"`;
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
-
 export function listSome(items: readonly string[], total: number = items.length): string {
   const more = total - Math.min(items.length, MOST_LISTED);
   return items.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');

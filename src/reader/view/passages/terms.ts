@@ -1,6 +1,8 @@
 // Turns text into hashed terms. The query and the page go through the same steps.
+import { charCodeAt } from '../../../core/text.js';
 import {
   ACCENT,
+  ASCII,
   DENSE,
   DIGIT,
   fold,
@@ -74,27 +76,30 @@ export class TermScanner {
 
   scan(text: string): void {
     this.#followsWord = false;
-    for (let index = 0; index < text.length; ) {
-      const codePoint = text.codePointAt(index) as number;
-      const folded = fold(codePoint);
-      for (let part = 0; part < folded.length; part++) {
-        const value = folded[part] as number;
-        this.#take(value >> KIND_BITS, value & KIND_MASK, index);
+    const { length } = text;
+    for (let index = 0; index < length; ) {
+      const code = charCodeAt.call(text, index);
+      if (code < ASCII.length) {
+        const value = ASCII[code] as number;
+        this.#take(value >> KIND_BITS, value & KIND_MASK, index++);
+      } else {
+        const codePoint = text.codePointAt(index) as number;
+        for (const value of fold(codePoint)) this.#take(value >> KIND_BITS, value & KIND_MASK, index);
+        index += codePoint > 0xffff ? 2 : 1;
       }
-      index += codePoint > 0xffff ? 2 : 1;
-      if (this.#kind === LOWER) index = this.#takeSmallLetters(text, index);
+      if (this.#kind === LOWER) index = this.#takeSmallLetters(text, index, length);
     }
     this.#endWord(text.length);
     this.#parts = 0;
   }
 
   /** Most characters are small ASCII letters within a word, which need no folding. */
-  #takeSmallLetters(text: string, from: number): number {
+  #takeSmallLetters(text: string, from: number, length: number): number {
     let word = this.#word;
     let power = this.#power;
     let index = from;
-    for (; index < text.length; index++) {
-      const code = text.charCodeAt(index);
+    for (; index < length; index++) {
+      const code = charCodeAt.call(text, index);
       if (code < SMALL_A || code > SMALL_Z) break;
       word = append(word, code);
       power = Math.imul(power, BASE);

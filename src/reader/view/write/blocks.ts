@@ -1,5 +1,6 @@
 // Blocks in order, inside their lists and quotes, as Markdown or plain text.
 import { WebreachError } from '../../../core/errors.js';
+import { formatCount } from '../../../core/text.js';
 import {
   type Block,
   type Container,
@@ -250,7 +251,7 @@ function blankLineAfter(text: string): string {
 
 function checkLength(length: number): void {
   if (length <= MAX_WRITTEN_CHARACTERS) return;
-  const limit = MAX_WRITTEN_CHARACTERS.toLocaleString('en');
+  const limit = formatCount(MAX_WRITTEN_CHARACTERS);
   throw new WebreachError('too_complex', `The page is too complex to convert: it has more than ${limit} characters.`);
 }
 

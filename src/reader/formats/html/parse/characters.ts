@@ -22,12 +22,19 @@ function decodeEntity(entity: string): string {
 export const decodeText = (source: string): string =>
   source.includes('&') ? source.replace(ENTITY, decodeEntity) : source;
 
-/** Anything but `&amp;` and the `&name=` of a query, which in an attribute is no entity. */
-const RARE_IN_ATTRIBUTE = /&(?!amp;|[a-zA-Z\d]+=)/;
+/** A name with no semicolon. In an attribute the `&name=` of a query is no entity, and others may be. */
+const UNENDED = /&(?![#\w]+;|[a-zA-Z\d]+=)[#\w]/;
+const ENDED = /&#?\w+;/g;
+
+/** `&copyright;` starts with an entity in text, and not in an attribute. */
+function decodeWhole(entity: string): string {
+  const text = decodeEntity(entity);
+  return text.length > 2 || text.endsWith(';') ? decodeHTMLAttribute(entity) : text;
+}
 
 export function decodeAttribute(source: string): string {
   if (!source.includes('&')) return source;
-  return RARE_IN_ATTRIBUTE.test(source) ? decodeHTMLAttribute(source) : source.replaceAll('&amp;', '&');
+  return UNENDED.test(source) ? decodeHTMLAttribute(source) : source.replace(ENDED, decodeWhole);
 }
 
 // Soft hyphens and zero-width spaces split words for a model, and private-use characters are icon-font glyphs.

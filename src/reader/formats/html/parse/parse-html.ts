@@ -13,6 +13,13 @@ import { TreeBuilder } from './tree-builder.js';
 const LONGEST_CLASS_LIST = 2_000;
 
 const MOST_OPTIONS = 20;
+/** A character counts towards a text's size, or may need decoding or cleaning. The last entry stands for all above it. */
+const [INK, SPECIAL] = [1, 2];
+const CHARACTER_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const isSpecial = code === 38 || code === 127 || (code < 32 && code !== 10 && code !== 9);
+  return (code > 32 ? INK : 0) | (isSpecial ? SPECIAL : 0);
+});
+
 const RESOURCES = new Set(['base', 'frame', 'meta', 'script', 'style', 'title']);
 const OUTSIDE_TREE = new Set(['body', 'head', 'html', 'link']);
 
@@ -56,15 +63,15 @@ class PageParser implements TokenHandler {
     }
     const { html } = this;
     let size = 0;
-    let plain = true;
+    let kinds = 0;
     for (let index = start; index < end; index++) {
-      const code = html.charCodeAt(index);
-      if (code > 32) size++;
-      if (code === 38 || code > 126 || (code < 32 && code !== 10 && code !== 9)) plain = false;
+      const kind = CHARACTER_KINDS[Math.min(html.charCodeAt(index), 127)] as number;
+      size += kind & INK;
+      kinds |= kind;
     }
     if (size === 0 && !this.builder.needsWhiteSpace && !this.mayIndent(start, end)) return;
     const source = html.slice(start, end);
-    if (plain) this.builder.text(source, size);
+    if (!(kinds & SPECIAL)) this.builder.text(source, size);
     else {
       const text = cleanText(decodeText(source));
       this.builder.text(text, text.trim() === '' ? 0 : Math.max(1, size - (source.length - text.length)));

@@ -49,7 +49,6 @@ export function markHidden({ nodes, resources }: Tree): void {
   const cells: Node[] = [];
   const modals: Node[] = [];
   const formulas: Node[] = [];
-  // A callback is compiled once. V8 would compile a long loop here again for each rare branch that it meets.
   nodes.forEach((node) => {
     if (node.tag === TEXT) return;
     if (!hasSheets && isOrdinary(node)) {
@@ -74,15 +73,16 @@ export function markHidden({ nodes, resources }: Tree): void {
     }
   });
   const folded = foldedRows(nodes, collapsed);
-  for (const node of collapsed)
+  collapsed.forEach((node) => {
     node.hidden ||=
       !folded.has(node) && !opensOnClick(node, controlled) && !wrapsFormula(nodes, node) && !isFoldedBox(nodes, node);
+  });
   for (const node of noscripts) node.hidden = true;
   for (const node of formulas) markFormula(nodes, node);
-  for (const node of spoken) showIconText(nodes, node);
-  for (const node of cells) labelCell(nodes, node, spoken);
+  spoken.forEach((node) => void showIconText(nodes, node));
+  cells.forEach((node) => void labelCell(nodes, node, spoken));
   for (const node of pictures) labelPicture(nodes, node);
-  for (const node of facts) showFact(nodes, node);
+  facts.forEach((node) => void showFact(nodes, node));
   measure(nodes);
 
   const visible = (nodes[0] as Node).size;
@@ -95,7 +95,9 @@ export function markHidden({ nodes, resources }: Tree): void {
   const prompts = modals.filter((node) => !node.hidden && node.size < Math.min(PLACEHOLDER_SIZE, visible / 2));
   for (const node of prompts) node.hidden = true;
   if (revealed.length === 0 && prompts.length === 0) return;
-  for (const node of nodes) if (node.tag !== TEXT) node.size = 0;
+  nodes.forEach((node) => {
+    if (node.tag !== TEXT) node.size = 0;
+  });
   measure(nodes);
 }
 

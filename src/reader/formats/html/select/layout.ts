@@ -76,19 +76,17 @@ const LINKED_TYPE = /"@type" ?: ?\[?"(\w+)/g;
 
 export function describeLayout(page: ParsedPage, runs: Run[] = findRuns(page), spell?: Speller): Layout {
   const { nodes, metadata } = page;
-  const blocks = runs.map(({ block }) => block);
+  const blocks = Array.from(runs, ({ block }) => block);
   const { regions, homes } = findRegions(nodes, blocks, spell);
   let previousEnd = 0;
-  // Once compiled, `map` returns another kind of array, and V8 would discard all the code that had read the first.
-  const profiles: BlockProfile[] = [];
-  runs.forEach((run, index) => {
+  const profiles = Array.from(runs, (run, index) => {
     const { block } = run;
     const profile = new BlockProfile(run, homes[index] as Region);
     countGap(profile, nodes, previousEnd, block.start);
     countContent(profile, nodes, block, spell);
     profile.linkSize = Math.min(run.size, Math.min(block.size, profile.linkSize) + run.laterLinkSize);
     previousEnd = run.end;
-    profiles.push(profile);
+    return profile;
   });
   const path = metadata.url?.pathname ?? '';
 

@@ -76,7 +76,7 @@ function isCodeHost({ nodes, metadata }: ParsedPage): boolean {
   const found = new Set<string>();
   return nodes.some((node) => {
     const href = (node.tag.name === 'a' && node.attribute('href')) || '';
-    const end = href.length - Number(href.endsWith('/'));
+    const end = href.length - (href.at(-1) === '/' ? 1 : 0);
     // Most addresses are ruled out by their last letter, before any string is made.
     if (end < 2 || !LAST_LETTERS.has(href.charCodeAt(end - 1))) return false;
     const part = href.slice(href.lastIndexOf('/', end - 1) + 1, end);

@@ -107,16 +107,16 @@ export interface Regions {
 }
 
 export function findRegions(nodes: Node[], blocks: Block[], spell?: Speller): Regions {
-  const holders = blocks.map((block) => holderOf(nodes, block));
+  const holders = Array.from(blocks, (block) => holderOf(nodes, block));
   const first = new Int32Array(nodes.length);
   const end = new Int32Array(nodes.length);
-  for (const [index, holder] of holders.entries()) {
+  holders.forEach((holder, index) => {
     for (let node: Node | undefined = holder; node && end[node.index] === 0; node = node.parent) {
       first[node.index] = index;
       end[node.index] = index + 1;
     }
     end[holder.index] = index + 1;
-  }
+  });
   for (let index = nodes.length - 1; index > 0; index--) {
     if (end[index] === 0) continue;
     const parent = (nodes[index] as Node).parent as Node;
@@ -125,9 +125,8 @@ export function findRegions(nodes: Node[], blocks: Block[], spell?: Speller): Re
 
   const regions = [new Region(0, undefined, 0, blocks.length)];
   const regionOfNode = new Int32Array(nodes.length);
-  for (let index = 1; index < nodes.length; index++) {
-    if (end[index] === 0) continue;
-    const node = nodes[index] as Node;
+  nodes.forEach((node, index) => {
+    if (end[index] === 0 || index === 0) return;
     let region = regions[regionOfNode[(node.parent as Node).index] as number] as Region;
     if (region.first !== first[index] || region.end !== end[index]) {
       region = new Region(regions.length, region, first[index] as number, end[index] as number);
@@ -135,8 +134,8 @@ export function findRegions(nodes: Node[], blocks: Block[], spell?: Speller): Re
     }
     regionOfNode[index] = region.index;
     describe(region, node, spell);
-  }
-  return { regions, homes: holders.map((holder) => regions[regionOfNode[holder.index] as number] as Region) };
+  });
+  return { regions, homes: Array.from(holders, (holder) => regions[regionOfNode[holder.index] as number] as Region) };
 }
 
 /** The innermost element around all of a block's text. It is often a `span` or a link with a telling class. */

@@ -21,7 +21,7 @@ const CONTENT_TAGS = new Set(['h1', 'main', 'article', 'pre']);
 const FEWEST_MENU_NODES = 12;
 const MENU_LINK_SHARE = 0.6;
 /** This many paragraphs at each end of a long text are judged one by one. */
-const EDGE = 24;
+export const EDGE = 24;
 
 /** Pictures and rules have no words to judge. They follow the text around them. */
 export const hasText = (block: Block): boolean => block.size > 0;
@@ -42,7 +42,7 @@ export function findRuns({ nodes, blocks }: ParsedPage): Run[] {
   for (let first = 0, end = 1, next = 0; first < texts.length; first = end++) {
     const block = texts[first] as Block;
     while (next < menus.length && (menus[next] as Node).end <= block.start) next++;
-    const menu = menus[next];
+    const menu = menus.at(next);
     if (menu && menu.index <= block.start) {
       while (end < texts.length && (texts[end] as Block).end <= menu.end) end++;
       add(first, end);

@@ -16,9 +16,9 @@ import { keepPosts } from './passes/posts.js';
 import { dropRepeats } from './passes/repeats.js';
 import { keepTellingLinks } from './passes/telling-links.js';
 import { COMMENT } from './regions.js';
-import { findRuns, hasText } from './runs.js';
+import { EDGE, findRuns, hasText } from './runs.js';
 import type { Selection } from './selection.js';
-import { Survey } from './survey.js';
+import { isSubstantial, Survey } from './survey.js';
 
 const GENERAL_PASSES = [
   keepLikely,
@@ -46,13 +46,16 @@ const MOST_BLOCKS = 40_000;
 /** Where a block goes. Comments and repeated text are kinds of `other`, and the note calls them by these names. */
 export type Placement = 'main' | 'navigation' | 'other' | 'comments' | 'repeated text';
 
-/** Gives each of the page's blocks its place. */
+/**
+ * Gives each of the page's blocks its place. A third of a fresh process's time goes to compiling, so the steps use
+ * `Array.from` and `forEach`: a compiled `map` returns another kind of array, and a long loop is compiled many times.
+ */
 export function selectContent(page: ParsedPage, classifier: Classifier): Placement[] {
-  if (page.blocks.length > MOST_BLOCKS || !page.blocks.some(hasText)) return page.blocks.map(() => 'main');
+  if (page.blocks.length > MOST_BLOCKS || !page.blocks.some(hasText)) return Array.from(page.blocks, () => 'main');
   const runs = findRuns(page);
   const survey = new Survey(describeLayout(page, runs));
   const kind = pageKindOf(page, survey);
-  const chances = classifier.classify(survey);
+  const chances = classifier.classify(survey, sureBlocks(survey, kind));
   const selection: Selection = {
     page,
     kind,
@@ -60,7 +63,7 @@ export function selectContent(page: ParsedPage, classifier: Classifier): Placeme
     survey,
     chances,
     beside: findNavigation(survey, kind, chances),
-    kept: runs.map(() => false),
+    kept: Array.from(runs, () => false),
     keptAlone: new Set(),
     repeats: new Set(),
   };
@@ -73,9 +76,21 @@ export function selectContent(page: ParsedPage, classifier: Classifier): Placeme
       placements.push(selection.keptAlone.has(texts[placements.length] as Block) ? 'main' : placement);
   });
   let next = 0;
-  return page.blocks.map((block) =>
+  return Array.from(page.blocks, (block) =>
     hasText(block) ? (placements[next++] as Placement) : placePicture(page.nodes, block, texts, placements, next),
   );
+}
+
+/** Deep inside a manual's long page, what nothing sets apart is content, and asking the classifier only costs time. */
+function sureBlocks(survey: Survey, kind: PageKind): Uint8Array {
+  const { blocks } = survey.layout;
+  const sure = new Uint8Array(blocks.length);
+  if (kind !== 'manual') return sure;
+  const body = blocks.flatMap((block, index) => (isSubstantial(block) && !survey.isSetApart(block) ? index : []));
+  if (body.length <= 2 * EDGE) return sure;
+  for (let index = body[EDGE] as number; index < (body.at(-EDGE) as number); index++)
+    sure[index] = survey.isSetApart(blocks[index] as BlockProfile) ? 0 : 1;
+  return sure;
 }
 
 function placementOf({ survey, kept, beside, repeats }: Selection, index: number): Placement {

@@ -73,7 +73,7 @@ export class Survey {
     this.headline = this.findHeadline();
     this.relateToHeadline();
     this.trustHints();
-    this.families = numberAlike(blocks.map((block) => this.settingOf(block.home).path));
+    this.families = numberAlike(Array.from(blocks, (block) => this.settingOf(block.home).path));
     this.sectionStarts = new Int32Array(blocks.length);
     this.sectionEnds = new Int32Array(blocks.length);
     this.findSections();
@@ -111,7 +111,7 @@ export class Survey {
 
   private inherit(): Setting[] {
     const { regions } = this.layout;
-    const kin = numberAlike(regions.map((region) => mix(region.shape, region.parent?.index ?? -1)));
+    const kin = numberAlike(Array.from(regions, (region) => mix(region.shape, region.parent?.index ?? -1)));
     const twinCounts = countAlike(kin);
     const settings: Setting[] = [];
     regions.forEach((region) => {

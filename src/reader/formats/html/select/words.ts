@@ -1,3 +1,4 @@
+import { charCodeAt } from '../../../../core/text.js';
 import { share } from './sums.js';
 
 /** Receives each word's spelling. The trainer listens, so that the lexicons it writes can be read. */
@@ -69,7 +70,7 @@ export class TextProfile {
     if (this.endsInName && text.charCodeAt(0) === OPEN_BRACKET && opensArguments(text, 0)) this.calls++;
     this.endsInName = isLetter(text.charCodeAt(length - 1));
     for (let index = 0; index < length; index++) {
-      let code = text.charCodeAt(index);
+      let code = charCodeAt.call(text, index);
       if (code <= 32) continue;
       if (isLetter(code)) {
         const start = index;
@@ -77,7 +78,7 @@ export class TextProfile {
         let word = SEED;
         do {
           word = mix(word, code | 32);
-          code = ++index < length ? text.charCodeAt(index) : 32;
+          code = ++index < length ? charCodeAt.call(text, index) : 32;
         } while (isLetter(code));
         if (code === OPEN_BRACKET && opensArguments(text, index)) this.calls++;
         this.words++;

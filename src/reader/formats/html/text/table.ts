@@ -37,7 +37,7 @@ export function tableText(context: TextContext, table: Node): TableText {
     captions: captions.map((caption) => inlineText(context, caption.index + 1, caption.end, 'text')),
     rows: filled.map((row) =>
       joinTexts(
-        columns.map((column) => row[column] ?? EMPTY),
+        columns.map((column) => row.at(column) ?? EMPTY),
         '\t',
       ),
     ),
@@ -94,13 +94,13 @@ function spanOf(cell: Node, direction: 'colspan' | 'rowspan'): number {
 }
 
 function layOut(context: TextContext, rows: Node[][], headerRows: number): RichText[][] {
-  const grid: RichText[][] = rows.map(() => []);
+  const grid: RichText[][] = Array.from(rows, () => []);
   let sectionEnd = 0;
-  for (const [top, cells] of rows.entries()) {
+  rows.forEach((cells, top) => {
     let left = 0;
     if (top >= sectionEnd) sectionEnd = endOfSection(rows, top);
-    for (const cell of cells) {
-      while (grid[top]?.[left] !== undefined) left++;
+    cells.forEach((cell) => {
+      while (grid[top]?.at(left) !== undefined) left++;
       const text = inlineText(context, cell.index + 1, cell.end, top < headerRows ? 'plain' : 'text');
       const width = Math.min(spanOf(cell, 'colspan'), MAX_COLSPAN);
       const height = Math.min(spanOf(cell, 'rowspan'), (top < headerRows ? headerRows : sectionEnd) - top);
@@ -114,8 +114,8 @@ function layOut(context: TextContext, rows: Node[][], headerRows: number): RichT
         for (let across = 1; across < width; across++) row[left + across] = filler;
       }
       left += width;
-    }
-  }
+    });
+  });
   return grid;
 }
 

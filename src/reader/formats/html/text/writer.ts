@@ -45,7 +45,7 @@ export class TextWriter {
   }
 
   open(kind: MarkKind, url?: string): Mark {
-    const mark: Mark = { kind, start: 0, end: 0, url: url as string };
+    const mark: Mark = { kind, start: 0, end: 0, url, nofollow: undefined, embed: undefined };
     this.waiting.push(mark);
     return mark;
   }

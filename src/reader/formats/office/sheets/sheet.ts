@@ -1,4 +1,5 @@
 // One sheet, as every spreadsheet format fills it in, and its blocks.
+import { formatCount } from '../../../../core/text.js';
 import { type Block, type Container, cellsOf, countWhile, joinTexts, type RichText } from '../../../document.js';
 import type { Run } from '../../runs.js';
 import { inFont } from '../../symbols.js';
@@ -78,7 +79,7 @@ export class Sheet {
     this.#hiddenAs = hiddenAs;
     this.#grid = new Grid((characters, row) => {
       if (book.conversion.fits(characters)) return true;
-      book.conversion.stoppedAt ??= `before row ${(row + 1).toLocaleString('en')} of sheet ${number}`;
+      book.conversion.stoppedAt ??= `before row ${formatCount(row + 1)} of sheet ${number}`;
       return false;
     });
   }

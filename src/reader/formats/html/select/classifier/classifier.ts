@@ -31,13 +31,15 @@ export class Classifier {
     this.table = new FeatureTable(USUAL_BLOCKS, features.layout.length + features.lexicon.length);
   }
 
-  /** For each block, the chance that it is main content. */
-  classify(survey: Survey): Float32Array {
-    const chances = new Float32Array(survey.layout.blocks.length);
-    const table = chances.length <= USUAL_BLOCKS ? this.table : new FeatureTable(chances.length, this.table.width);
-    writeLayoutFeatures(table, 0, survey);
-    writeLexiconFeatures(table, this.features.layout.length, survey, this.lexicons);
-    for (let row = 0; row < chances.length; row++) chances[row] = this.forest.predict(table, row);
+  /** For each block, the chance that it is main content. Those that are `sure` are not judged. */
+  classify(survey: Survey, sure: Uint8Array): Float32Array {
+    const chances = Float32Array.from(sure);
+    const rows = sure.reduce((count, flag) => count - flag, sure.length);
+    const table = rows <= USUAL_BLOCKS ? this.table : new FeatureTable(rows, this.table.width);
+    writeLayoutFeatures(table, 0, survey, sure);
+    writeLexiconFeatures(table, this.features.layout.length, survey, this.lexicons, sure);
+    for (let index = 0, row = 0; index < chances.length; index++)
+      if (!sure[index]) chances[index] = this.forest.predict(table, row++);
     return chances;
   }
 }

@@ -14,27 +14,29 @@ const RULE_HINTS = maskOf('post', 'social', 'promotion', 'author');
 const HINT_BITS = [...HINTS.keys()].filter((bit) => !((RULE_HINTS >> bit) & 1));
 
 /** Writes what a block is like, what lies around it, and what kind of page it is on. */
-export function writeLayoutFeatures(out: FeatureTable, column: number, survey: Survey): void {
+export function writeLayoutFeatures(out: FeatureTable, column: number, survey: Survey, skipped?: Uint8Array): void {
   const { blocks } = survey.layout;
   const page = pageFacts(survey);
   const pageValues = Float64Array.from(page, ([, value]) => value);
   const patterns = new PatternFeatures(survey);
-  const texts = numberAlike(blocks.map((block) => block.hash));
+  const texts = numberAlike(Array.from(blocks, (block) => block.hash));
   const copies = countAlike(texts);
   const familyCount = countAlike(survey.families);
   const familySize = countAlike(survey.families, (index) => (blocks[index] as BlockProfile).size);
   const familyLinks = countAlike(survey.families, (index) => (blocks[index] as BlockProfile).linkSize);
+  let row = 0;
   const seen = new Uint8Array(blocks.length);
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index] as BlockProfile;
+  blocks.forEach((block, index) => {
     const { item, branch } = survey.settingOf(block.home);
     const text = texts[index] as number;
     const family = survey.families[index] as number;
-    out.seek(index, column);
+    const isRepeat = seen[text] as number;
+    seen[text] = 1;
+    if (skipped?.[index]) return;
+    out.seek(row++, column);
     writeBlock(out, block, survey);
     out.put('copies', copies[text] as number);
-    out.put('repeatsEarlier', seen[text] as number);
-    seen[text] = 1;
+    out.put('repeatsEarlier', isRepeat);
     out.about('family');
     out.put('blocks', familyCount[family] as number);
     out.put('pageShare', share(familySize[family] as number, survey.size.total));
@@ -47,7 +49,7 @@ export function writeLayoutFeatures(out: FeatureTable, column: number, survey: S
     patterns.writeLists(out, index, item);
     out.about('page');
     for (let fact = 0; fact < page.length; fact++) out.put((page[fact] as PageFact)[0], pageValues[fact] as number);
-  }
+  });
 }
 
 function writeBlock(out: FeatureTable, block: BlockProfile, { layout }: Survey): void {
@@ -166,7 +168,10 @@ function pageFacts(survey: Survey): PageFact[] {
   const { layout, size, prose, densest } = survey;
   const shareWith = (kind: 'hints' | 'landmarks', mask: number): number => {
     let total = 0;
-    for (const block of layout.blocks) if (survey.settingOf(block.home)[kind] & mask) total += block.size;
+    layout.blocks.forEach((block) => {
+      const { hints, landmarks } = survey.settingOf(block.home);
+      if ((kind === 'hints' ? hints : landmarks) & mask) total += block.size;
+    });
     return total / size.total;
   };
   return [

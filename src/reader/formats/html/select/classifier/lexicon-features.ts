@@ -77,11 +77,19 @@ function judge(words: number[], lexicon: Lexicon): Verdict {
 }
 
 /** Writes what the learned lexicons say about each block's markup and wording. */
-export function writeLexiconFeatures(out: FeatureTable, column: number, survey: Survey, lexicons: Lexicons): void {
+export function writeLexiconFeatures(
+  out: FeatureTable,
+  column: number,
+  survey: Survey,
+  lexicons: Lexicons,
+  skipped?: Uint8Array,
+): void {
   const { blocks, regions } = survey.layout;
-  const own = regions.map((region) => (survey.isWrapper(region) ? NEUTRAL : judge(region.words, lexicons.markup)));
+  const own = Array.from(regions, (region) =>
+    survey.isWrapper(region) ? NEUTRAL : judge(region.words, lexicons.markup),
+  );
   const inherited: Verdict[] = [];
-  for (const region of regions) {
+  regions.forEach((region) => {
     const here = own[region.index] as Verdict;
     const outer = region.parent ? (inherited[region.parent.index] as Verdict) : NEUTRAL;
     inherited.push({
@@ -89,8 +97,8 @@ export function writeLexiconFeatures(out: FeatureTable, column: number, survey: 
       highest: Math.max(outer.highest, here.highest),
       mean: outer.mean * 0.8 + here.mean,
     });
-  }
-  const wording = blocks.map((block) => judge(block.leadingWords, lexicons.text));
+  });
+  const wording = Array.from(blocks, (block) => judge(block.leadingWords, lexicons.text));
   const ownOf = (region: Region): Verdict => own[region.index] as Verdict;
   const topical = topicalWords(survey, lexicons.text);
   const judged = new RangeSum(blocks.length, (index) => (wording[index] as Verdict).mean);
@@ -101,10 +109,10 @@ export function writeLexiconFeatures(out: FeatureTable, column: number, survey: 
   const meanOf = (sum: RangeSum, region: Region): number => sum.within(region) / (region.end - region.first);
   /** By level, the headings that this block lies under. */
   const outline = [0, 0, 0, 0, 0, 0, 0];
+  let row = 0;
   let worstHeading = 0;
   let section = NEUTRAL;
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index] as BlockProfile;
+  blocks.forEach((block, index) => {
     const parent = enclosing(block);
     const { branch } = survey.settingOf(block.home);
     if (block.level > 0) {
@@ -113,7 +121,8 @@ export function writeLexiconFeatures(out: FeatureTable, column: number, survey: 
       outline.fill(Math.min(score, outline[block.level - 1] as number), block.level);
       worstHeading = Math.min(worstHeading, score);
     }
-    out.seek(index, column);
+    if (skipped?.[index]) return;
+    out.seek(row++, column);
     writeVerdict(out, 'ownMarkup', ownOf(block.home));
     writeVerdict(out, 'parentMarkup', ownOf(parent));
     writeVerdict(out, 'allMarkup', inherited[block.home.index] as Verdict);
@@ -124,7 +133,7 @@ export function writeLexiconFeatures(out: FeatureTable, column: number, survey: 
     writeVerdict(out, 'wording', wording[index] as Verdict);
     out.put('firstWord', lexicons.text.scoreOf(block.leadingWords[0] ?? 0));
     out.put('previous', index > 0 ? (wording[index - 1] as Verdict).mean : 0);
-    out.put('next', wording[index + 1]?.mean ?? 0);
+    out.put('next', wording.at(index + 1)?.mean ?? 0);
     out.put('startOfParent', (wording[parent.first] as Verdict).mean);
     out.put('endOfParent', (wording[parent.end - 1] as Verdict).mean);
     out.put('startOfBranch', (wording[branch.first] as Verdict).mean);
@@ -146,7 +155,7 @@ export function writeLexiconFeatures(out: FeatureTable, column: number, survey: 
       topical.between(survey.sectionStarts[index] as number, (survey.sectionStarts[index] as number) + 1),
     );
     out.put('nearby', topical.between(index - 5, index + 6));
-  }
+  });
 }
 
 function writeVerdict(out: FeatureTable, subject: string, verdict: Verdict): void {

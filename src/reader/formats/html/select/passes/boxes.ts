@@ -17,11 +17,11 @@ export function completeBoxes(selection: Selection): void {
   const isProse = (region: Region): boolean => survey.prose.within(region) > survey.size.within(region) * MOSTLY;
   let keptSections: Set<number> | undefined;
   let settled = 0;
-  for (const region of regions) {
-    if (region.first < settled || !region.parent || !belongs(region, region.parent)) continue;
+  regions.forEach((region) => {
+    if (region.first < settled || !region.parent || !belongs(region, region.parent)) return;
     kept.fill(true, region.first, region.end);
     settled = region.end;
-  }
+  });
 
   function belongs(region: Region, parent: Region): boolean {
     const { tag, first, end } = region;
@@ -32,9 +32,10 @@ export function completeBoxes(selection: Selection): void {
     if (tag === 'ul' || tag === 'ol') return own > size / 2 && items.within(region) === size;
     if (tag === 'blockquote' && own > size / 2) return true;
     // A heading may stand between the text and its footnotes.
-    if (own === 0 && !kept[first - 1] && !kept[first - 2] && keptSize.within(parent) === 0) return false;
+    const followsKept = (first > 0 && kept[first - 1] === true) || (first > 1 && kept[first - 2] === true);
+    if (own === 0 && !followsKept && keptSize.within(parent) === 0) return false;
     if (survey.isRegionSetApart(parent) || survey.isWrapper(region)) return false;
-    if (isFootnotes(region)) return kept[first - 1] === true || kept[first - 2] === true;
+    if (isFootnotes(region)) return followsKept;
     if (isCallout(region) && kept[first - 1]) return holds(parent, first - 1) || keptSize.between(end, kept.length) > 0;
     const links = survey.linkSize.within(region);
     const hasFields = survey.fields.between(first + 1, end) > 0;

@@ -14,36 +14,36 @@ const PRICE_REACH = 12;
 
 /** A reader cannot tell that a listing has holes. So once some cards are kept, all are, with the same fields. */
 export function completeCards({ survey, kept }: Selection): void {
-  for (const cards of listsOfCards(survey)) {
+  listsOfCards(survey).forEach((cards) => {
     const keptCards = cards.filter((card) => keepsAny(kept, card));
-    if (keptCards.length < cards.length * ENOUGH_CARDS) continue;
+    if (keptCards.length < cards.length * ENOUGH_CARDS) return;
     const fields = usualFields(survey, kept, keptCards);
-    for (const card of cards) {
+    cards.forEach((card) => {
       for (let index = card.first; index < card.end; index++)
         kept[index] ||= fields.has(survey.families[index] as number);
-      if (!keepsAny(kept, card)) continue;
+      if (!keepsAny(kept, card)) return;
       keepTitle(survey, kept, card);
       keepPrice(survey, kept, card.first, card.end);
-    }
-  }
+    });
+  });
   // A product's own page is one card, under the headline.
   const { headline, layout } = survey;
   if (headline >= 0 && (layout.type.startsWith('product') || layout.linkedTypes.includes('Product')))
     keepPrice(survey, kept, headline, Math.min(kept.length, headline + PRICE_REACH));
 }
 
-function listsOfCards(survey: Survey): Iterable<Region[]> {
+function listsOfCards(survey: Survey): Map<string, Region[]> {
   const lists = new Map<string, Region[]>();
-  for (const region of survey.layout.regions) {
+  survey.layout.regions.forEach((region) => {
     const { item, twins } = survey.settingOf(region);
     const isEntry = item === region || region.tag === 'dt';
-    if (!isEntry || twins < FEWEST_CARDS || region.end - region.first > LONGEST_CARD) continue;
+    if (!isEntry || twins < FEWEST_CARDS || region.end - region.first > LONGEST_CARD) return;
     const key = `${region.parent?.index} ${region.shape}`;
     const list = lists.get(key) ?? [];
     list.push(region);
     lists.set(key, list);
-  }
-  return lists.values();
+  });
+  return lists;
 }
 
 /** The families of which these cards keep more blocks than they drop. */

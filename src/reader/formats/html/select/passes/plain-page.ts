@@ -14,7 +14,8 @@ const SLIVER_SHARE = 0.2;
 export function keepPlainPage(selection: Selection): void {
   const { survey, kept, kind, beside } = selection;
   const { blocks, hasFewNames } = survey.layout;
-  const isUnmarked = blocks.map(
+  const isUnmarked = Array.from(
+    blocks,
     (block, index) => !survey.isSetApart(block) && !((kind === 'manual' || block.options) && beside[index]),
   );
   // A page that describes itself for sharing comes from a large site's software, however few names it has.

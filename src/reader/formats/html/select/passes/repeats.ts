@@ -35,20 +35,20 @@ export function dropRepeats({ survey, kept, repeats }: Selection): void {
     repeated.within(region) >= LEAST_COPY && fresh.within(region) <= LONGEST_ATTRIBUTION;
   let settled = 0;
   let quoteEnd = 0;
-  for (const region of regions) {
-    if (region.first < settled || repeated.within(region) === 0) continue;
+  regions.forEach((region) => {
+    if (region.first < settled || repeated.within(region) === 0) return;
     const isQuote =
       declaresThread && !survey.isWrapper(region) && region.words.some((word) => QUOTE_WORDS.includes(word));
     // A quotation goes with its attribution or not at all, or "Ann wrote:" would point at the reply.
     if (isQuote) quoteEnd = Math.max(quoteEnd, region.end);
-    if (!(isQuote ? isFullQuote(region) : region.first >= quoteEnd && isCopy(region))) continue;
+    if (!(isQuote ? isFullQuote(region) : region.first >= quoteEnd && isCopy(region))) return;
     const isAnnounced = kept[region.first - 1] && blocks[region.first - 1]?.lastCharacter === COLON;
     for (let index = region.first; index < region.end && !isAnnounced; index++) {
       if (kept[index] && originals.has(index)) repeats.add(index);
       kept[index] = false;
     }
     settled = region.end;
-  }
+  });
 }
 
 /** For each kept block that repeats an earlier one, the first. Code, tables and the headline never count as repeats. */
