@@ -68,8 +68,7 @@ export function rankExcerpts(map: SiteMap): Ranking {
         excerpt,
         score:
           factor *
-          (scoreOf(excerpt.evidence, weights) *
-            (USUAL_LENGTH / Math.max(SHORT_LENGTH, excerpt.text.length)) ** LENGTH_POWER +
+          (scoreOf(excerpt.evidence, weights) * (USUAL_LENGTH / Math.max(SHORT_LENGTH, excerpt.size)) ** LENGTH_POWER +
             ofPage),
       }))
       .sort((a, b) => b.score - a.score)
@@ -93,14 +92,8 @@ function cut(text: string, length: number): string {
 
 /** Whether one passage already has all the lines of another, as when two pages hold the same text. */
 function holds(text: string, other: string): boolean {
-  return other.split('\n').every((line) =>
-    text.includes(
-      line
-        .replaceAll(GAP, '')
-        .replace(/^#+|^\(\d+ more \w+\)$/, '')
-        .trim(),
-    ),
-  );
+  const parts = other.replaceAll(GAP, '\n').split('\n');
+  return parts.every((part) => text.includes(part.replace(/^#+|^\([\d,]+ more \w+\)$/, '').trim()));
 }
 
 /** As many of the best excerpts as fit, best first. Spare room goes to more of their sections. */
@@ -119,6 +112,15 @@ export function choosePassages(candidates: readonly Candidate[], budget: number)
     const { text, longerText, isExact } = candidate.excerpt;
     if (candidate.score < least && !isExact) break;
     const choice = { ...candidate, url: addressOf(candidate), text };
+    const { page, excerpt } = candidate;
+    const earlier = chosen.find((other) => other.page === page && other.excerpt.section === excerpt.section);
+    if (earlier) {
+      const more = text.length - earlier.text.length;
+      if (more > room || !holds(text, earlier.excerpt.text) || holds(earlier.text, text)) continue;
+      room -= more;
+      Object.assign(earlier, { excerpt, text });
+      continue;
+    }
     const cost = writePassage(choice).length + PASSAGE_SEPARATOR.length;
     if (cost > room && chosen.length > 0) continue;
     if (chosen.some((other) => (!isExact || other.url === choice.url) && holds(other.text, text))) continue;

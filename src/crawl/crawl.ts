@@ -34,8 +34,8 @@ export interface CrawledSite {
 
 /** With robots.txt, the indexes and the files that are looked for, this makes about 24 requests. */
 const MOST_PAGES = 24;
-/** While an index is late, the other requests are kept for the pages that it will name. */
-const MOST_PAGES_BEFORE_INDEX = 4;
+/** While an index is on its way, the other requests are kept for the pages that it will name. */
+const MOST_PAGES_BEFORE_INDEX = 5;
 /** In a further question, a page with less than this share of the best score is read only if it was kept. */
 const WORTH_A_REQUEST = 0.45;
 const MOST_INDEX_PAGES = 4;
@@ -78,6 +78,7 @@ class Crawler {
   #pages = 1;
   #indexPages = 0;
   #lateIndexes = 0;
+  #hasLongIndex = false;
 
   constructor(
     site: CrawledSite,
@@ -129,7 +130,7 @@ class Crawler {
     const { map } = this.#site;
     const hasRoom = (): boolean =>
       !this.#site.stoppedBy && this.#queue.length < AT_ONCE && this.#client.requests < MOST_REQUESTS;
-    if (!hasRoom() || this.#hasEnoughPages || this.#request.signal.aborted) return;
+    if (!hasRoom() || this.#pages >= MOST_PAGES || this.#request.signal.aborted) return;
     const ranked = map.ranked();
     const unread = ranked.filter(({ page }) => !page.isTaken && !this.#signsOut(page));
     for (const { page } of unread.filter(({ page }) => page.isIndex && map.shareOf(page) === 1)) {
@@ -143,7 +144,8 @@ class Crawler {
       if (!file) break;
       this.#visitFile(file);
     }
-    if (this.#queue.some(({ isIndex }) => isIndex)) return;
+    // One long index is enough to choose the first pages by.
+    if (this.#queue.some(({ isIndex }) => isIndex) && !this.#hasLongIndex) return;
     const least = this.#isFurtherQuestion ? WORTH_A_REQUEST * (ranked[0]?.score ?? 0) : 0;
     for (const { page, score } of unread) {
       if (!hasRoom() || this.#hasEnoughPages) break;
@@ -153,7 +155,8 @@ class Crawler {
   }
 
   get #hasEnoughPages(): boolean {
-    return this.#pages >= (this.#lateIndexes > 0 ? 1 + this.#indexPages + MOST_PAGES_BEFORE_INDEX : MOST_PAGES);
+    const awaitsIndex = this.#lateIndexes > 0 || this.#queue.some(({ isIndex }) => isIndex);
+    return this.#pages >= (awaitsIndex ? 1 + this.#indexPages + MOST_PAGES_BEFORE_INDEX : MOST_PAGES);
   }
 
   #signsOut({ path }: SitePage): boolean {
@@ -198,7 +201,10 @@ class Crawler {
       const found = entries
         ? { links: await mentionsIn(entries, loaded.finalUrl, site.map, signal) }
         : await surveyOf(this.#fetcher, loaded, map, this.#request, signal);
-      return () => takePage(site, loaded, found, page);
+      return () => {
+        this.#hasLongIndex ||= entries !== undefined;
+        takePage(site, loaded, found, page);
+      };
     };
     this.#visit(isIndex, read, (error) => {
       page.isIndex = false;

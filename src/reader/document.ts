@@ -42,8 +42,11 @@ export type Place = 'main' | 'navigation' | 'other' | 'hidden';
 
 /** What groups blocks. It has no text of its own, and its blocks are consecutive. */
 export interface Container {
-  /** An `item` lies in a `list`. An `entry` holds one or more terms or signatures, and then what describes them. */
-  readonly kind: 'list' | 'item' | 'quote' | 'table' | 'entry';
+  /**
+   * An `item` lies in a `list`. An `entry` holds one or more terms or signatures, and then what describes them. A
+   * `callout` is a box such as a warning, whose opening holds for all of it.
+   */
+  readonly kind: 'list' | 'item' | 'quote' | 'table' | 'entry' | 'callout';
   readonly parent?: Container | undefined;
   /** An item's number as it is shown, such as `3.` or `(a)`. A bullet has none. */
   readonly label?: string | undefined;

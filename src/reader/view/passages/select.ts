@@ -2,7 +2,7 @@
 import type { Style } from '../layout.js';
 import { costOf } from './quote.js';
 import type { Match } from './rank.js';
-import { isHead, isTerm, openingOf, type Range, textOf, type Unit } from './units.js';
+import { isHead, isTerm, openingOf, type Range, type Section, textOf, type Unit } from './units.js';
 
 /** How much text comes with a match, in characters. */
 export interface Reach {
@@ -25,6 +25,9 @@ const FILLED_SECTIONS = 3;
 /** What a passage's marks and separator add. */
 const MATCH_COST = 8;
 const MOST_MISSES = 30;
+const DEPRECATED = /^\W{0,4}(?:Stability: \d - )?Deprecated(?:$|[.:]| since| in )/;
+/** In units. */
+const DEPRECATION_WITHIN = 60;
 
 const unitsIn = (units: readonly Unit[], { first, next }: Pick<Range, 'first' | 'next'>): Unit[] =>
   units.slice(first, next);
@@ -83,6 +86,28 @@ function introduced(units: readonly Unit[], unit: Unit, size: number): Unit[] {
   return [summary, ...following(units, summary.index, size, (other) => other.section === summary.section)];
 }
 
+/** An entry that is quoted without this line would pass for good advice. It may stand first or last. */
+function deprecationOf(units: readonly Unit[], { head }: Section): Unit[] {
+  if (!head) return [];
+  const found = units
+    .slice(head.index + 1, Math.min(head.section.next, head.index + DEPRECATION_WITHIN))
+    .find(
+      (unit) =>
+        unit.start === 0 && unit.parent === head && unit.block.kind === 'paragraph' && DEPRECATED.test(textOf(unit)),
+    );
+  return found
+    ? [
+        found,
+        ...following(
+          units,
+          found.index,
+          USUAL_REACH.block,
+          (other) => other.block === found.block || other.parent === found,
+        ),
+      ]
+    : [];
+}
+
 export function withParents(units: Iterable<Unit>): Set<Unit> {
   const all = new Set(units);
   for (const { parent, page } of all) {
@@ -98,7 +123,7 @@ export function excerptOf(units: readonly Unit[], unit: Unit, reach: Reach): Set
   // The other lines of a menu say nothing about this one.
   if (unit.place && unit.block.place === 'navigation') return withParents(inBlock(units, unit, reach.block));
   const around = section.size <= reach.section ? unitsIn(units, section) : inBlock(units, unit, reach.block);
-  return withParents([unit, ...around, ...introduced(units, unit, reach.block)]);
+  return withParents([unit, ...around, ...introduced(units, unit, reach.block), ...deprecationOf(units, section)]);
 }
 
 /** Where a heading or a term matches nearly as well as the text under it, it stands for its section. */

@@ -6,7 +6,7 @@ import { findPhrases } from './exact.js';
 import { LabelList, type Mentions } from './labels.js';
 import { visiblePartOf } from './outside.js';
 import { type Frequencies, parseQuery, weighTerms } from './query.js';
-import { PASSAGE_SEPARATOR, quoteUnits } from './quote.js';
+import { costOf, PASSAGE_SEPARATOR, quoteUnits } from './quote.js';
 import { type Evidence, type Field, isOwnEntry, type Match, Ranker, scoreOf } from './rank.js';
 import { bestFirst, excerptOf, firstOfEach, headsFirst, type Reach } from './select.js';
 import { isHead, isTerm, linkShareOf, openingOf, type Section, textOf, type Unit, UnitList } from './units.js';
@@ -28,6 +28,9 @@ export interface Excerpt {
   /** The match with what it needs to be understood, and the same with more of its section. */
   text: string;
   longerText: string;
+  /** Numbers its section. Its text includes the better excerpts of that section, and `size` is that of its own part. */
+  section: number;
+  size: number;
   /** The anchor of its section, if it has one. */
   anchor: string | undefined;
   /** It holds a phrase that the query has in quotes. */
@@ -61,6 +64,8 @@ const SAME_SECTION_SHARE = 0.85;
 const LIST_LINKS = 100;
 /** A block with this share of link text is a line of a contents list, which leads to an answer and holds none. */
 const CONTENTS_LINE_SHARE = 0.7;
+const SHORTEST_DESCRIPTION = 12;
+const LONGEST_DESCRIPTION = 200;
 const FOLLOWED_EXCERPTS = 3;
 const LONGEST_FOLLOWED = 600;
 /** Such as `os.chdir(path)`, `Vec::push` or `DEFAULT_TIMEOUT`. */
@@ -74,18 +79,32 @@ function leadsOn({ url: own, folder }: SurveyRequest, url: string, nofollow: tru
   return !nofollow && url.startsWith(folder) && !(url.startsWith(own) && /^#|^$/.test(url.slice(own.length)));
 }
 
+/** A list of commands or modules says what each is for, after its link or under it. */
+function descriptionOf(block: Block, linkEnd: number, next: Block | undefined): string {
+  const { kind, parent, text } = block;
+  if (kind === 'term' && linkEnd === text.length)
+    return next?.kind === 'paragraph' && next.parent === parent
+      ? `${text} ${next.text.slice(0, LONGEST_DESCRIPTION)}`
+      : '';
+  const isListed = kind === 'row' || kind === 'term' || parent?.kind === 'item';
+  return isListed && text.length > linkEnd + SHORTEST_DESCRIPTION ? text.slice(0, LONGEST_DESCRIPTION) : '';
+}
+
 function addLinks(labels: LabelList, { blocks, links: listed }: Document, request: SurveyRequest): void {
   // A page of frames lists no links, and its blocks have the frames' addresses.
   const links = listed?.length ? listed : undefined;
   for (const { url, text, nofollow } of links ?? []) if (leadsOn(request, url, nofollow)) labels.addLink(url, text);
   const terms = new Map<Container | undefined, string>();
-  for (const block of blocks) {
+  for (const [index, block] of blocks.entries()) {
     if (links && block.place === 'navigation') continue;
     const marks = block.marks?.filter(isLink) ?? [];
     const before = block.text.slice(0, marks[0]?.start);
     if (before.length <= LONGEST_LEAD && block.kind === 'term') terms.set(block.parent, before);
     // A term may stand under another.
     const lead = marks.length > 0 && isLead(before) ? `${terms.get(block.parent?.parent) ?? ''} ${before}` : '';
+    const described = marks[0]?.start === 0 && descriptionOf(block, marks[0].end, blocks[index + 1]);
+    if (described && leadsOn(request, marks[0]?.url ?? '', marks[0]?.nofollow))
+      labels.addText(marks[0]?.url ?? '', described);
     if (links && !lead) continue;
     for (const { url = '', start, end, nofollow } of marks) {
       const address = links ? url : (URL.parse(url, request.url)?.href ?? '');
@@ -114,9 +133,9 @@ function anchorOf(unit: Unit, { syntax }: Document): string | undefined {
 
 const isMeaningful = (id: string): boolean => !GENERATED_ID.test(id);
 
-function writeExcerpt(units: readonly Unit[], match: Unit[], reach: Reach, style: Style): string {
+/** The address and the title say where a match lies, so the nearest headings are enough, and a full name needs none. */
+function unitsOfExcerpt(units: readonly Unit[], match: Unit[], reach: Reach): Unit[] {
   const chosen = new Set([...excerptOf(units, match[0] as Unit, reach), ...match]);
-  // The address and the title say where it lies, so the nearest headings are enough, and a full name needs none.
   const heads = [...chosen].filter((unit) => isHead(unit) && unit.index <= (match[0] as Unit).index);
   heads.sort((a, b) => b.index - a.index);
   const named = heads.findIndex(({ block }) => FULL_NAME.test(block.text));
@@ -124,7 +143,11 @@ function writeExcerpt(units: readonly Unit[], match: Unit[], reach: Reach, style
     const isNeeded = depth === 0 || (named < 0 ? depth < 2 && head.parent !== undefined : depth <= named);
     if (!isNeeded && head.block.kind === 'heading') chosen.delete(head);
   }
-  return quoteUnits(units, chosen, style)
+  return [...chosen];
+}
+
+function writeExcerpt(units: readonly Unit[], chosen: Unit[], style: Style): string {
+  return quoteUnits(units, new Set(chosen), style)
     .map(({ text }) => text)
     .join(PASSAGE_SEPARATOR);
 }
@@ -132,7 +155,8 @@ function writeExcerpt(units: readonly Unit[], match: Unit[], reach: Reach, style
 /** A line of a contents list or an index only leads to an answer, and so does a heading with no text of its own. */
 function saysSomething(units: readonly Unit[], { block, section }: Unit): boolean {
   if (section.head?.block !== block) return linkShareOf(block) < CONTENTS_LINE_SHARE;
-  return openingOf(units, section) !== undefined || (isTerm(block) && linkShareOf(block) === 0);
+  if (openingOf(units, section)) return true;
+  return isTerm(block) && linkShareOf(block) === 0 && !/^[\dA-Z]+(?:\.\d+)*\. /.test(block.text);
 }
 
 function unitsOfContent({ blocks }: Document): Unit[] {
@@ -180,16 +204,25 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
     exact.size > 0 ? exact.has(unit) : ranker.hasHits(unit.paragraph) && saysSomething(units, unit);
   const matches = firstOfEach(headsFirst(bestFirst(ranker.matches(weights, isQuotable))), 'paragraph');
   const best = exact.size > 0 ? matches.slice(0, MOST_EXACT_EXCERPTS) : spreadOverSections(matches);
+  const quoted = new Map<number, Unit[]>();
   const excerpts = best.map(({ unit, score }, rank): Excerpt => {
     const match = exact.get(unit) ?? [unit];
     const evidence = ranker.evidenceOf(unit);
     // What the page's own order has added or taken away holds among all pages too.
     const factor = score / (scoreOf(evidence, weights) || 1);
-    const text = writeExcerpt(units, match, SHORT_REACH, request.style);
+    const own = unitsOfExcerpt(units, match, SHORT_REACH);
+    // Each exact match has a passage, so that the passages can be counted against the note.
+    const section = exact.size > 0 ? unit.index : unit.section.first;
+    const chosen = [...(quoted.get(section) ?? []), ...own];
+    quoted.set(section, chosen);
+    const text = writeExcerpt(units, chosen, request.style);
+    const longer = rank < LENGTHENED_EXCERPTS && [...chosen, ...unitsOfExcerpt(units, match, LONGER_REACH)];
     return {
       evidence: evidence.map((value) => value * factor),
       text,
-      longerText: rank < LENGTHENED_EXCERPTS ? writeExcerpt(units, match, LONGER_REACH, request.style) : text,
+      longerText: longer ? writeExcerpt(units, longer, request.style) : text,
+      section,
+      size: own.reduce((sum, part) => sum + costOf(part, request.style), 0),
       anchor: anchorOf(unit, document),
       isExact: exact.size > 0,
     };

@@ -13,7 +13,7 @@ export interface Unit extends Span {
   paragraph: Range;
   /** A heading or an entry with its own text, which ends at the next heading or entry. */
   section: Section;
-  /** What must be shown before it: a table's header, a line that leads in, an item's or entry's opening, a heading. */
+  /** What must be shown before it: a table's header, a line that leads in, the opening of what it lies in, a heading. */
   parent: Unit | undefined;
   /** In a PDF, the line that names its page. */
   page?: Unit | undefined;
@@ -170,11 +170,11 @@ export class UnitList {
   /** Records a block's first unit as the start of what it opens, and says whether it opens anything. */
   #open(unit: Unit, containers: Container[], opensSection: boolean): boolean {
     const { block, section } = unit;
-    const entry = containers.find(({ kind }) => kind === 'entry');
+    const box = containers.find(({ kind }) => kind === 'entry' || kind === 'callout');
     if (opensSection) {
       section.head = unit;
       const level = block.level ?? Number.POSITIVE_INFINITY;
-      this.#frames.push({ head: unit, level, within: entry });
+      this.#frames.push({ head: unit, level, within: box });
     }
     const { parent } = block;
     if (!parent) return opensSection;
@@ -183,6 +183,7 @@ export class UnitList {
       parent.kind === 'entry'
         ? !opener || !liesIn(opener.block, parent) || (isTerm(opener.block) && !isHead(unit))
         : (parent.kind === 'item' && !opener) ||
+          ((parent.kind === 'callout' || parent.kind === 'quote') && !(opener && liesIn(opener.block, parent))) ||
           (block.isHeader && (!opener?.block.isHeader || continuesHeader(opener, unit)));
     if (opens) this.#openers.set(parent, unit);
     return Boolean(opens) || opensSection;

@@ -40,7 +40,8 @@ function markerOf({ kind, label }: Container): string {
   return label && LIST_NUMBER.test(label) ? `${label} ` : '- ';
 }
 
-function entryOf({ parent }: Block): Container | undefined {
+function entryOf({ parent }: Pick<Block, 'parent'>): Container | undefined {
+  if (parent?.kind === 'callout') return entryOf(parent);
   return parent?.kind === 'entry' ? parent : undefined;
 }
 

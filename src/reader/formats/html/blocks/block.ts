@@ -3,7 +3,7 @@ import type { Node } from '../parse/tree.js';
 
 export type BlockKind = 'paragraph' | 'heading' | 'code' | 'table' | 'rule';
 
-/** A list, item, quotation or entry around a block. */
+/** A list, item, quotation, entry or callout around a block. */
 export interface Group extends Container {
   readonly parent: Group | undefined;
   /** The index of its element. */

@@ -11,6 +11,11 @@ const MAX_NESTING = 10;
 const LONGEST_HEADING = 300;
 /** A longer block is a paragraph, whatever its markup. */
 export const LONGEST_TERM = 600;
+const LONGEST_CALLOUT = 6000;
+/** In nodes. A box with no block this near its start is a single line. */
+const CALLOUT_OPENING = 12;
+const CALLOUT_CLASS =
+  /(?:^|\s)(?:note|warning|tip|caution|danger|important|deprecated|admonition(?:block)?|callout|notecard|(?:markdown-)?alert|starlight-aside)(?:\s|$)/;
 
 /** Cuts the visible part of a page into blocks, in document order. */
 export function cutBlocks(nodes: Node[]): Block[] {
@@ -132,6 +137,8 @@ class BlockCutter {
     let parent = this.context.group;
     // Many editors put a sublist after its item, and not in it.
     if (isList(node) && isList(node.parent)) return last?.parent?.start === node.parent?.index ? last : parent;
+    if (isCallout(this.nodes, node) && levelsOf(parent) < 3 * MAX_NESTING)
+      return { kind: 'callout', parent, label: undefined, start: node.index, depth: parent?.depth ?? 0 };
     if ((name !== 'li' && name !== 'blockquote') || holdsSection(this.nodes, node)) return parent;
     while (parent && (parent.depth === MAX_NESTING || parent.kind === 'list')) parent = parent.parent;
     const depth = (parent?.depth ?? 0) + 1;
@@ -178,6 +185,13 @@ function holdsSection(nodes: Node[], item: Node): boolean {
   const first = nodes[item.index + (nodes[item.index + 1]?.tag === TEXT ? 2 : 1)];
   return first?.tag.name === 'section' && first.size === item.size && item.parent?.tag.name === 'ul';
 }
+
+const isCallout = (nodes: Node[], { tag, className, size, index, end }: Node): boolean =>
+  className !== '' &&
+  size <= LONGEST_CALLOUT &&
+  (tag.name === 'div' || tag.name === 'aside') &&
+  CALLOUT_CLASS.test(className) &&
+  nodes.slice(index + 1, Math.min(end, index + CALLOUT_OPENING)).some((inner) => inner.tag.block);
 
 const isList = (node: Node | undefined): boolean => node?.tag.name === 'ul' || node?.tag.name === 'ol';
 

@@ -12,6 +12,7 @@ import { isTerm, PageBlock } from './page-block.js';
 import { isFilled, tableText } from './table.js';
 
 const LONGEST_LANGUAGE = 12;
+const LONGEST_CALLOUT_LABEL = 11;
 
 /** Turns the page's blocks into the document's. `placements` has one entry for each. */
 export class BlockWriter {
@@ -68,6 +69,16 @@ export class BlockWriter {
     const origin =
       source.link && (source.size === 0 || source.link === previous?.link) ? moved(source, source.group) : source;
     const { kind, owner, group } = origin;
+    // As a heading, "Note" would end the section around it, and pass for the title of what follows its box.
+    if (
+      kind === 'heading' &&
+      group?.kind === 'callout' &&
+      origin.size <= LONGEST_CALLOUT_LABEL &&
+      previous?.group !== group
+    ) {
+      this.add(origin, 'paragraph', inlineText(this.context, origin.start + 1, origin.end, 'bold', origin.link));
+      return;
+    }
     const title = kind === 'code' && origin.start === owner.index && titleOf(this.context.nodes, owner);
     if (title) this.add(origin, 'paragraph', inlineText(this.context, title.index + 1, title.end, 'text'));
     const namesEntry = group?.kind === 'entry' && isInTerm(owner, this.context.nodes[group.start] as Node);
