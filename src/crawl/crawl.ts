@@ -9,6 +9,7 @@ import type { Style } from '../reader/view/layout.js';
 import { parseQuery, type Survey } from '../reader/view/passages/site.js';
 import { chooseFolder, isWithin, widestFolder } from './addresses.js';
 import { type IndexFile, IndexFiles, mentionsIn } from './index-files.js';
+import { isHub } from './page-kinds.js';
 import { MOST_REQUESTS, Refusal, type SiteCall, SiteClient } from './site-client.js';
 import { SiteMap, type SitePage, type SiteProgress } from './site-map.js';
 
@@ -39,11 +40,14 @@ const MOST_PAGES_BEFORE_INDEX = 5;
 /** In a further question, a page with less than this share of the best score is read only if it was kept. */
 const WORTH_A_REQUEST = 0.45;
 const MOST_INDEX_PAGES = 4;
+const MOST_HUBS = 2;
 /**
  * Twice what the site limiter runs, so that one round is on its way while the last is searched. With more, fewer pages
  * would be chosen by what the earlier ones link to.
  */
 const AT_ONCE = 12;
+const GUESSES_AT_ONCE = 6;
+const PROMISING = 0.5;
 /** How long other pages wait for a slow one, and when it is given up. Both grow on a site whose first page was slow. */
 const PATIENCE_MS = 1500;
 const GIVE_UP_MS = 6000;
@@ -133,7 +137,9 @@ class Crawler {
     if (!hasRoom() || this.#pages >= MOST_PAGES || this.#request.signal.aborted) return;
     const ranked = map.ranked();
     const unread = ranked.filter(({ page }) => !page.isTaken && !this.#signsOut(page));
-    for (const { page } of unread.filter(({ page }) => page.isIndex && map.shareOf(page) === 1)) {
+    const indexes = unread.filter(({ page }) => page.isIndex);
+    const hubs = this.#pages === 1 && indexes.length === 0 ? unread.filter(({ page }) => isHub(page.title)) : [];
+    for (const { page } of [...indexes, ...hubs.slice(0, MOST_HUBS)].filter(({ page }) => map.shareOf(page) === 1)) {
       if (!hasRoom() || this.#indexPages >= MOST_INDEX_PAGES) break;
       this.#indexPages++;
       this.#visitPage(page, 'index');
@@ -150,6 +156,7 @@ class Crawler {
     for (const { page, score } of unread) {
       if (!hasRoom() || this.#hasEnoughPages) break;
       if (page.isTaken || (page.isCopy && page.labels.length === 0)) continue;
+      if (this.#queue.length >= GUESSES_AT_ONCE && score < PROMISING) break;
       this.#visitPage(page, score >= least ? 'page' : 'kept page');
     }
   }

@@ -5,6 +5,7 @@ const INDEX_TITLE =
   /^(?:(?:general|full|complete|alphabetical|keyword|site|api|documentation|website keyword) )?(?:index|(?:table of )?contents|site ?map)(?: on one page)?$|^(?:list of )?all (?:items|classes|pages|functions|documents)$/i;
 const INDEX_NAME =
   /(?:^|\/)(?:(?:gen|book|keyword_?|allclasses-)index(?:-all)?|index-all|contents|toc|sitemap|quickreference)$/i;
+const HUB_TITLE = /^(?:documentation|docs|(?:api |language )?reference|api|(?:reference |user )?manual|user guide)$/i;
 const COPY_TITLE = /\b(?:single|one)[- ]page\b|\bprint(?:able| this book)\b|^\[?(?:source|src)\]?$/i;
 const COPY_NAME = /(?:^|\/)(?:print|_print|singlehtml|_modules|_sources)(?:\/|$)/i;
 const RELEASE_NOTES =
@@ -28,6 +29,9 @@ const OTHER_EDITION_SHARE = 0.3;
 
 /** A list of the site's pages or terms, written for people. */
 export const isIndex = (path: string, title: string): boolean => INDEX_TITLE.test(title) || INDEX_NAME.test(path);
+
+/** Where a project's front page has no index, this is the way into its manual. */
+export const isHub = (title: string): boolean => HUB_TITLE.test(title);
 
 /** The whole manual on one page, or a listing of source code. Either repeats what other pages say. */
 export const isCopy = (path: string, title: string): boolean =>

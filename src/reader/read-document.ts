@@ -99,11 +99,12 @@ export function createDocumentReader(limits?: Partial<IsolationLimits>): Documen
       return isolate({ kind: 'task', name, argument, body: packed, isolation }, signal);
     }
     const { runTask } = await import('./isolation/tasks.js');
-    const turn = ownTurn(body.isNew);
-    body.isNew = false;
-    await turn;
+    await ownTurn(body.isNew);
     throwIfAborted(signal);
-    return runTask(documentOf(body), name, argument) as never;
+    const document = documentOf(body);
+    // A new document holds its page's whole tree, which would live as long as the call's promises or a cached copy.
+    if (body.isNew && body.packed) Object.assign(body, { isNew: false, document: undefined });
+    return runTask(document, name, argument) as never;
   };
 
   return {

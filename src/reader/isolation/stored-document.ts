@@ -13,7 +13,7 @@ export interface Body {
   readonly id: string;
   /** What a view of it costs, as a number of characters. */
   readonly weight: number;
-  /** It has just been converted, and not yet viewed. */
+  /** Its `document` is the converter's own, and was not unpacked. */
   isNew?: boolean;
   /** It has one of these two, or both. */
   document?: Document | undefined;

@@ -22,6 +22,7 @@ function looksLikeHtml({ start, extension }: InputFile): boolean {
 
 function isolationOf({ bytes }: InputFile): Isolation | undefined {
   if (bytes.length > MOST_IN_THREAD.bytes) return 'process';
+  if (bytes.length <= MOST_IN_PLACE.tags * '<p>'.length) return undefined;
   let tags = 0;
   for (let index = bytes.indexOf(0x3c); index >= 0; index = bytes.indexOf(0x3c, index + 1)) tags++;
   if (tags > MOST_IN_THREAD.tags) return 'process';
