@@ -30,12 +30,12 @@ export interface Choice extends Candidate {
 }
 
 /** What a page's whole text, and the links to it, add to the scores of its excerpts. */
-const PAGE_SHARE = 0.7;
+const PAGE_SHARE = 0.85;
 const LABELS_SHARE = 0.2;
 /** How much each doubling of the pages that link to a page raises its scores. */
 const LINKING_PAGES_BOOST = 0.2;
 /** A shorter excerpt leaves room for more, so a score is divided by this power of the length. */
-const LENGTH_POWER = 0.08;
+const LENGTH_POWER = 0.14;
 /** Each further excerpt of one page counts for this much of the one before, so that other pages get a turn. */
 const REPEAT_SHARE = 0.97;
 /** With less than this share of the best score, an excerpt would only pad the reply. */

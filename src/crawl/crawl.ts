@@ -33,8 +33,11 @@ export interface CrawledSite {
   staleSince: number | undefined;
 }
 
-/** With robots.txt, the indexes and the files that are looked for, this makes about 24 requests. */
-const MOST_PAGES = 24;
+/** Pages, indexes and the files that are looked for. Those after the indexes make four rounds of the site limiter. */
+const MOST_VISITS = 26;
+/** An index of this many links takes as long as a page, and chooses pages so well that fewer are needed. */
+const LINKS_A_VISIT = 3000;
+const FEWEST_PAGES = 12;
 /** While an index is on its way, the other requests are kept for the pages that it will name. */
 const MOST_PAGES_BEFORE_INDEX = 5;
 /** In a further question, a page with less than this share of the best score is read only if it was kept. */
@@ -46,8 +49,9 @@ const MOST_HUBS = 2;
  * would be chosen by what the earlier ones link to.
  */
 const AT_ONCE = 12;
-const GUESSES_AT_ONCE = 6;
+/** A page that scores less is a guess, and waits for what the round before it links to. */
 const PROMISING = 0.5;
+const GUESSES_AT_ONCE = 6;
 /** How long other pages wait for a slow one, and when it is given up. Both grow on a site whose first page was slow. */
 const PATIENCE_MS = 1500;
 const GIVE_UP_MS = 6000;
@@ -82,7 +86,8 @@ class Crawler {
   #pages = 1;
   #indexPages = 0;
   #lateIndexes = 0;
-  #hasLongIndex = false;
+  /** How many links the long indexes had. */
+  #indexLinks = 0;
 
   constructor(
     site: CrawledSite,
@@ -134,7 +139,7 @@ class Crawler {
     const { map } = this.#site;
     const hasRoom = (): boolean =>
       !this.#site.stoppedBy && this.#queue.length < AT_ONCE && this.#client.requests < MOST_REQUESTS;
-    if (!hasRoom() || this.#pages >= MOST_PAGES || this.#request.signal.aborted) return;
+    if (!hasRoom() || (this.#hasEnoughPages && this.#pages > FEWEST_PAGES) || this.#request.signal.aborted) return;
     const ranked = map.ranked();
     const unread = ranked.filter(({ page }) => !page.isTaken && !this.#signsOut(page));
     const indexes = unread.filter(({ page }) => page.isIndex);
@@ -151,7 +156,7 @@ class Crawler {
       this.#visitFile(file);
     }
     // One long index is enough to choose the first pages by.
-    if (this.#queue.some(({ isIndex }) => isIndex) && !this.#hasLongIndex) return;
+    if (this.#queue.some(({ isIndex }) => isIndex) && this.#indexLinks === 0) return;
     const least = this.#isFurtherQuestion ? WORTH_A_REQUEST * (ranked[0]?.score ?? 0) : 0;
     for (const { page, score } of unread) {
       if (!hasRoom() || this.#hasEnoughPages) break;
@@ -162,8 +167,12 @@ class Crawler {
   }
 
   get #hasEnoughPages(): boolean {
-    const awaitsIndex = this.#lateIndexes > 0 || this.#queue.some(({ isIndex }) => isIndex);
-    return this.#pages >= (awaitsIndex ? 1 + this.#indexPages + MOST_PAGES_BEFORE_INDEX : MOST_PAGES);
+    const ordinary = this.#pages - 1 - this.#indexPages;
+    if (this.#lateIndexes > 0 || this.#queue.some(({ isIndex }) => isIndex)) return ordinary >= MOST_PAGES_BEFORE_INDEX;
+    return (
+      ordinary >= FEWEST_PAGES &&
+      this.#pages + this.#files.tried + Math.floor(this.#indexLinks / LINKS_A_VISIT) >= MOST_VISITS
+    );
   }
 
   #signsOut({ path }: SitePage): boolean {
@@ -209,7 +218,7 @@ class Crawler {
         ? { links: await mentionsIn(entries, loaded.finalUrl, site.map, signal) }
         : await surveyOf(this.#fetcher, loaded, map, this.#request, signal);
       return () => {
-        this.#hasLongIndex ||= entries !== undefined;
+        this.#indexLinks += entries?.length ?? 0;
         takePage(site, loaded, found, page);
       };
     };

@@ -1,5 +1,6 @@
 // Looks for the indexes that a site publishes for programs, and reads what they say about its pages.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { throwIfAborted } from '../core/deadline.js';
+import { ownTurn } from '../reader/read-document.js';
 import { LabelList, type Mentions } from '../reader/view/passages/site.js';
 import { isWithin } from './addresses.js';
 import type { SiteMap } from './site-map.js';
@@ -13,7 +14,7 @@ export interface IndexFile {
 
 const MOST_FILES = 6;
 const MOST_FURTHER_FILES = 1000;
-const ENTRIES_A_TURN = 200;
+const ENTRIES_A_TURN = 500;
 
 export class IndexFiles {
   readonly #map: SiteMap;
@@ -32,6 +33,10 @@ export class IndexFiles {
   /** An index may lie above the folder, though on its origin. */
   readonly mayRead = (url: URL | null): boolean =>
     url !== null && isWithin(new URL('/', this.#map.folder).href, url) && /\.(?:txt|xml|json|gz)$/.test(url.pathname);
+
+  get tried(): number {
+    return this.#tried.size;
+  }
 
   /** The next file to look for, which then counts as tried. */
   next(): IndexFile | undefined {
@@ -89,7 +94,10 @@ export async function mentionsIn(
 ): Promise<Mentions> {
   const labels = new LabelList(query);
   for (let index = 0; index < entries.length; index++) {
-    if (index % ENTRIES_A_TURN === ENTRIES_A_TURN - 1) await nextTurn(undefined, { signal });
+    if (index % ENTRIES_A_TURN === ENTRIES_A_TURN - 1) {
+      await ownTurn(true);
+      throwIfAborted(signal);
+    }
     const { address, title = '', text, lead } = entries[index] as Entry;
     const url = address.startsWith(folder) ? address : URL.parse(address, base)?.href;
     if (!url?.startsWith(folder)) continue;

@@ -108,6 +108,23 @@ describe('a page that no telling link names is found', () => {
         '/docs/terms.html': page('Index', `${list}<dl><dt>chamber, emptying, <a href="q7/">Chapter 7</a></dt></dl>`),
       },
     ],
+    [
+      'an index that only the page named Documentation links to',
+      {
+        '/docs/': page('Lock makers', list + links([['all.html', 'Documentation']])),
+        '/docs/all.html': page('Documentation', links([['terms.html', 'Index']])),
+        '/docs/terms.html': page('Index', links([['q7/', 'Emptying the chamber']])),
+      },
+    ],
+    [
+      'the description under its link',
+      {
+        '/docs/': page(
+          'Lock manual',
+          `${list}<dl>${[1, 2, 3, 4].map((n) => `<dt>Chamber ${n}<dd>Empty the chamber.`).join('')}<dt><a href="q7/">q7</a><dd>Empty a lock's chamber.</dl>`,
+        ),
+      },
+    ],
     ['llms.txt', { '/docs/llms.txt': file('# Locks\n\n- [Chapter 7](q7/): how to empty the chamber') }],
     ["the host's llms.txt", { '/llms.txt': file('# Locks\n\n- [Emptying the chamber](/docs/q7/)') }],
     [
@@ -139,6 +156,59 @@ describe('a page that no telling link names is found', () => {
     const { passages } = await (await manual({ ...hidden, ...more })).ask();
     expect(passages.map(({ text }) => text)).toEqual([expect.stringContaining(ANSWER)]);
   });
+});
+
+describe('a long index', () => {
+  const terms = Array.from(
+    { length: 1200 },
+    (_, n) => `<dt>term ${n}, <a href="topic-${n % 30}.html#t${n}">Topic</a></dt>`,
+  ).join('');
+  const withIndex = (body) =>
+    manual({
+      ...pages,
+      '/docs/': page('Lock manual', list + links([['terms.html', 'Index']])),
+      '/docs/terms.html': page('Index', body),
+      '/docs/q7/': draining,
+    });
+  const NESTED =
+    '<dt>chamber</dt><dd><dl><dt>emptying &amp; filling, <a href="q7/"><i>Chapter</i> 7</a></dt></dl></dd>';
+
+  test('leads to a page by its terms, and is still a whole page when it is fetched', async () => {
+    const { ask, web } = await withIndex(`<dl>${terms}${NESTED}</dl>`);
+    for (const query of ['empty the chamber', 'emptying a chamber'])
+      expect((await ask({ query })).content).toContain(ANSWER);
+    expect((await web.fetch({ url: `${DOCS}terms.html` })).content).toContain('term 1199');
+  });
+
+  test.each([
+    ['<dl><dt><a rel="nofollow" href="q7/">Empty the chamber</a></dl>'],
+    [`<meta name="robots" content="nofollow"><dl>${NESTED}</dl>`],
+    [`<base href="/other/"><dl>${NESTED}</dl>`],
+    [`<script>'<dl>${NESTED}</dl>'</script><!-- ${NESTED} -->`],
+  ])('has no link to follow in %s', async (more) => {
+    const { ask, paths } = await withIndex(`<dl>${terms}</dl>${more}`);
+    await ask();
+    expect(paths()).toContain('/docs/terms.html');
+    expect(paths().join()).not.toContain('q7');
+  });
+
+  test('is searched like any page if it is mostly text', async () => {
+    const { ask } = await withIndex(
+      `<dl>${terms}</dl>${'<p>Keepers look after the lock.</p>'.repeat(4000)}<p>Bail with a bucket.</p>`,
+    );
+    expect((await ask({ query: 'bail bucket' })).content).toContain('Bail with a bucket.');
+  });
+});
+
+test('the matches in one section make one passage', async () => {
+  const rows = Array.from(
+    { length: 60 },
+    (_, n) => `<tr><td>valve${n}<td>${n % 20 === 5 ? 'Empties the chamber.' : 'Holds the water back.'}`,
+  );
+  const { ask } = await manual({ '/docs/': page('Valves', `<table><tr><th>Name<th>Use${rows.join('')}</table>`) });
+  const { passages } = await ask();
+  expect(passages).toHaveLength(1);
+  expect(passages[0].text).toMatch(/valve5 .*\n\(19 more rows\)\n\| valve25 .*\n\(19 more rows\)\n\| valve45 /);
 });
 
 test('copies, release notes and other editions do not come before the manual', async () => {

@@ -22,6 +22,45 @@ const PAGE = site(
 );
 const read = (options, html = PAGE) => readHtml(html, { url, ...options });
 
+describe('a passage', () => {
+  const LATE = '<p>The windlass turns the paddle.</p>';
+  const passageOf = (main) => read({ query: 'windlass paddle', maxCharacters: 500 }, site(main)).content;
+
+  test.each([
+    ['a paragraph', `<div class="admonition warning"><p>Unsafe in frost</p>${remarks('it', 12)}${LATE}</div>`],
+    ['a heading', `<aside class="callout"><h4>Unsafe in frost</h4>${remarks('it', 12)}${LATE}</aside>`],
+    ['a quotation', `<blockquote><p><b>Unsafe in frost</b></p>${remarks('it', 12)}${LATE}</blockquote>`],
+  ])('from late in a callout has its title, if that is %s', (_, callout) => {
+    expect(passageOf(`<h2>Gates</h2>${remarks('gates')}${callout}`)).toMatch(/Unsafe in frost.*\[…\].*windlass/s);
+  });
+
+  test.each(['Note', 'Unsafe in frost'])('that follows a callout does not stand under its title, %s', (title) => {
+    const text = passageOf(
+      `<h2>Gates</h2><div class="note"><h3>${title}</h3>${remarks('it')}</div>${remarks('gates')}${LATE}`,
+    );
+    expect(text).toMatch(/## Gates.*windlass/s);
+    expect(text).not.toContain(title);
+  });
+
+  test.each([
+    [`${LATE}${remarks('it', 12)}<div class="deprecated"><p>Deprecated since 3.1: use crank().</p></div>`],
+    [`<div>Stability: 0 - Deprecated. Since long ago, use crank().</div>${remarks('it', 12)}${LATE}`],
+  ])('from a deprecated entry says so (%#)', (description) => {
+    const text = passageOf(`<dl><dt>wind(id)</dt><dd>${description}</dd></dl>`);
+    for (const part of ['windlass', 'Deprecated', 'use crank()']) expect(text).toContain(part);
+  });
+
+  test('from a table has no blank line between its header and its row', () => {
+    const rows = Array.from(
+      { length: 40 },
+      (_, n) => `<tr><td>${n}<td>${n === 20 ? 'windlass paddle' : 'rope and more rope'}`,
+    );
+    expect(passageOf(`<table><tr><th>No<th>Gear${rows.join('')}</table>`)).toMatch(
+      /--- \|\n\(\d+ more rows\)\n\| \d+ \|/,
+    );
+  });
+});
+
 describe('a query', () => {
   test.each([
     ['error handling', '[Error handling](https://harbour.example/guide/c2.html)'],

@@ -103,7 +103,7 @@ describe('a query', async () => {
     const rows = Array.from({ length: 300 }, (_, n) => `| region${n} | Calm. Rarely foggy. Limit ${n * 7}. |`);
     const header = '| Region | Note |\n| --- | --- |';
     expect((await search(`${header}\n${rows.join('\n')}`, 'region212')).content).toBe(
-      `${header}\n(212 more rows)\n\n${rows[212]}\n(87 more rows)`,
+      `${header}\n(212 more rows)\n${rows[212]}\n(87 more rows)`,
     );
   });
 

@@ -92,6 +92,21 @@ test.each([
     '```diff\n a\n-b\n+c\n```',
   ],
   ['<pre>a\n<del>b</del>\n<ins>c</ins></pre>', '```diff\n a\n-b\n+c\n```'],
+  ['<pre>wait(<del>30</del><ins>60</ins>, <s>a</s>, <ins>b</ins>)</pre>', '```\nwait([-30-]{+60+}, [-a-], b)\n```'],
+  [
+    `<table><tr><th>A<th>B${['M1 2', 'M3 4', 'M1 2'].map((d, n) => `<tr><td>x${n}<td><svg aria-hidden="true"><path id="p${n}" d="${d}"/></svg>`).join('')}</table>`,
+    '| A | B |\n| --- | --- |\n| x0 | (icon 1) |\n| x1 | (icon 2) |\n| x2 | (icon 1) |',
+  ],
+  [
+    '<button>Returns</button><div hidden><p>Send it back within thirty days.</p></div>',
+    'Returns\n\nSend it back within thirty days.',
+  ],
+  ['<button>Menu</button><div hidden><p>Choose one of the many pages below.</p></div>', 'Menu'],
+  ['<button>Harbours</button><div hidden><a href="/a">All the harbours of the north coast</a></div>', 'Harbours'],
+  ['<form><button>Book</button><div hidden>Your berth is booked for the night.</div></form>', 'Book'],
+  ['<button>Book</button><div hidden role="status">Your berth is booked for the night.</div>', 'Book'],
+  ['<div class="note"><h3>Note</h3><p>Mind the sill.</p></div>', '**Note**\n\nMind the sill.'],
+  ['<div class="note"><h3>Locks in winter</h3><p>Mind the ice.</p></div>', '### Locks in winter\n\nMind the ice.'],
   ['<pre>a</pre><div class="line-numbers-wrapper" aria-hidden="true">1<br>2</div>', '```\na\n```'],
   [
     '<table class="highlighttable"><tr><th>a.py<tr><td class="linenos"><pre>1</pre><td><pre>b</pre></table>',

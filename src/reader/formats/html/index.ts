@@ -5,10 +5,13 @@ import type { Isolation } from '../../isolation/protocol.js';
 import type { Format } from '../format.js';
 import { encodingNotes } from '../text.js';
 
-/** Nine real pages in ten are within this, and take a few tens of milliseconds at most. */
-const MOST_IN_PLACE = { bytes: 1_000_000, tags: 60_000 };
+/** Even a manual's longest pages are within this. They take a tenth of a second, and a worker would take longer to start. */
+const MOST_IN_PLACE = { bytes: 1_000_000, elements: 32_000 };
 /** Within this, no page can take much memory or time. */
-const MOST_IN_THREAD = { bytes: 1_500_000, tags: 100_000 };
+const MOST_IN_THREAD = { bytes: 1_500_000, elements: 80_000 };
+/** Any other element may start a block, which costs as much as this many of these. */
+const INLINE_TAG = /<(?:span|a|code|em)[\s>]/y;
+const BLOCK_COST = 4;
 
 const WHOLE_PAGE = /^\s*(?=<).*?<(?:!doctype\s+html|html|body)[\s>]/is;
 const FRAGMENT =
@@ -22,11 +25,14 @@ function looksLikeHtml({ start, extension }: InputFile): boolean {
 
 function isolationOf({ bytes }: InputFile): Isolation | undefined {
   if (bytes.length > MOST_IN_THREAD.bytes) return 'process';
-  if (bytes.length <= MOST_IN_PLACE.tags * '<p>'.length) return undefined;
-  let tags = 0;
-  for (let index = bytes.indexOf(0x3c); index >= 0; index = bytes.indexOf(0x3c, index + 1)) tags++;
-  if (tags > MOST_IN_THREAD.tags) return 'process';
-  return tags > MOST_IN_PLACE.tags || bytes.length > MOST_IN_PLACE.bytes ? 'thread' : undefined;
+  const source = bytes.toString('latin1');
+  let elements = 0;
+  for (let at = source.indexOf('<'); at >= 0; at = source.indexOf('<', at + 1)) {
+    INLINE_TAG.lastIndex = at;
+    if (source[at + 1] !== '/') elements += INLINE_TAG.test(source) ? 1 : BLOCK_COST;
+  }
+  if (elements > MOST_IN_THREAD.elements) return 'process';
+  return elements > MOST_IN_PLACE.elements || bytes.length > MOST_IN_PLACE.bytes ? 'thread' : undefined;
 }
 
 export const html: Format = {

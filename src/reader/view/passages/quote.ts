@@ -140,6 +140,10 @@ function withMarks(text: string, run: Unit[], before: string[], after: string[],
   return lead + text + (after.length === 0 ? '' : (isInline(last, 1) ? ' ' : '\n') + after.join('\n'));
 }
 
+/** A blank line would part a table's row from its header. */
+export const separatorOf = ({ block }: Unit, next: Unit): string =>
+  block.kind === 'row' && next.block.kind === 'row' && block.parent === next.block.parent ? '\n' : PASSAGE_SEPARATOR;
+
 /** The chosen units, in page order. What only stands above a later run goes in front of it. */
 export function quoteUnits(units: readonly Unit[], chosen: ReadonlySet<Unit>, style: Style, isMarked = true): Quote[] {
   const runs = runsOf(chosen);
@@ -167,7 +171,7 @@ export function quoteUnits(units: readonly Unit[], chosen: ReadonlySet<Unit>, st
       if (before[0] === GAP && above.endsWith(GAP + PASSAGE_SEPARATOR)) before.shift();
       own = withMarks(own, run, before, marksAfter(units, last, next), units);
     }
-    if (next && run.every((unit) => standsUnder(next, unit))) above += own + PASSAGE_SEPARATOR;
+    if (next && run.every((unit) => standsUnder(next, unit))) above += own + separatorOf(last, next);
     else {
       quotes.push({ first, last, text: above + own });
       above = '';

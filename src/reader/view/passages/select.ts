@@ -1,4 +1,5 @@
 // Which units a reply holds. A match comes with what it needs to be understood alone.
+import type { Block } from '../../document.js';
 import type { Style } from '../layout.js';
 import { costOf } from './quote.js';
 import type { Match } from './rank.js';
@@ -89,23 +90,16 @@ function introduced(units: readonly Unit[], unit: Unit, size: number): Unit[] {
 /** An entry that is quoted without this line would pass for good advice. It may stand first or last. */
 function deprecationOf(units: readonly Unit[], { head }: Section): Unit[] {
   if (!head) return [];
+  // One in a list or a table is about a parameter.
+  const isOwn = ({ kind, parent }: Block): boolean =>
+    kind === 'paragraph' &&
+    (parent?.kind === 'callout' || parent?.kind === 'quote' ? parent.parent : parent) === head.block.parent;
   const found = units
     .slice(head.index + 1, Math.min(head.section.next, head.index + DEPRECATION_WITHIN))
-    .find(
-      (unit) =>
-        unit.start === 0 && unit.parent === head && unit.block.kind === 'paragraph' && DEPRECATED.test(textOf(unit)),
-    );
-  return found
-    ? [
-        found,
-        ...following(
-          units,
-          found.index,
-          USUAL_REACH.block,
-          (other) => other.block === found.block || other.parent === found,
-        ),
-      ]
-    : [];
+    .find((unit) => unit.start === 0 && isOwn(unit.block) && DEPRECATED.test(textOf(unit)));
+  if (!found) return [];
+  const goesOn = (other: Unit): boolean => other.block === found.block || other.parent === found;
+  return [found, ...following(units, found.index, USUAL_REACH.block, goesOn)];
 }
 
 export function withParents(units: Iterable<Unit>): Set<Unit> {

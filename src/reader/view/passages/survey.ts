@@ -6,7 +6,7 @@ import { findPhrases } from './exact.js';
 import { LabelList, type Mentions } from './labels.js';
 import { visiblePartOf } from './outside.js';
 import { type Frequencies, parseQuery, weighTerms } from './query.js';
-import { costOf, PASSAGE_SEPARATOR, quoteUnits } from './quote.js';
+import { costOf, type Quote, quoteUnits, separatorOf } from './quote.js';
 import { type Evidence, type Field, isOwnEntry, type Match, Ranker, scoreOf } from './rank.js';
 import { bestFirst, excerptOf, firstOfEach, headsFirst, type Reach } from './select.js';
 import { isHead, isTerm, linkShareOf, openingOf, type Section, textOf, type Unit, UnitList } from './units.js';
@@ -147,9 +147,10 @@ function unitsOfExcerpt(units: readonly Unit[], match: Unit[], reach: Reach): Un
 }
 
 function writeExcerpt(units: readonly Unit[], chosen: Unit[], style: Style): string {
-  return quoteUnits(units, new Set(chosen), style)
-    .map(({ text }) => text)
-    .join(PASSAGE_SEPARATOR);
+  const quotes = quoteUnits(units, new Set(chosen), style);
+  return quotes
+    .map(({ first, text }, at) => (at > 0 ? separatorOf((quotes[at - 1] as Quote).last, first) : '') + text)
+    .join('');
 }
 
 /** A line of a contents list or an index only leads to an answer, and so does a heading with no text of its own. */

@@ -38,6 +38,10 @@ const hasShowMore = (nodes: Node[], list: Node): boolean =>
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:lang|language|highlight)-(\S+)/;
 const UNFOLDS = /^\s*\+?\s*(?:show|expand)\b(?!.*(?:menu|nav|search|filter))|[?？]\W*$/i;
+const OPENS_CONTROLS =
+  /^\W*(?:menu|search|share|close|copy|submit|send|subscribe|sign|log ?in|add to|buy|filter|sort)\b/i;
+/** In characters, and in nodes. */
+const PROSE = { size: 20, within: 60 };
 /** In nodes: how far into a box its code may start, and how large a button may be. */
 const OPENING = 8;
 const LARGEST_SAMPLE = 2000;
@@ -49,7 +53,9 @@ export function isFoldedBox(nodes: Node[], box: Node): boolean {
   const button = before?.tag.level ? nodes[before.index + 1] : before;
   if (button?.tag.name === 'button') {
     if (button.end - button.index > OPENING || /menu|dialog|listbox/.test(box.attribute('role') ?? '')) return false;
-    return UNFOLDS.test(textOf(nodes, button).slice(0, 300)) || /accordion|collapsible|faq/i.test(button.className);
+    const label = textOf(nodes, button).slice(0, 300);
+    if (UNFOLDS.test(label) || /accordion|collapsible|faq/i.test(button.className)) return true;
+    return /\p{L}/u.test(label) && !OPENS_CONTROLS.test(label) && opensWithProse(nodes, box);
   }
   const language = languageOf(nodes, box);
   if (language === undefined) return false;
@@ -60,6 +66,23 @@ export function isFoldedBox(nodes: Node[], box: Node): boolean {
     const its = other?.tag === box.tag ? languageOf(nodes, other) : undefined;
     return other && its !== undefined && (its !== language || (its === '' && codeOf(other) !== codeOf(box)));
   });
+}
+
+/** A button's other boxes are menus, forms, and messages such as "Thank you" that are not true until it is pressed. */
+function opensWithProse(nodes: Node[], box: Node): boolean {
+  if (/alert|status|tooltip/.test(box.attribute('role') ?? '') || box.attribute('aria-live') !== undefined)
+    return false;
+  if (/error|success|message|alert|toast|tooltip|modal|popup|menu|dropdown/i.test(`${box.className} ${box.id}`))
+    return false;
+  if (box.parent?.tag.name === 'form') return false;
+  let size = 0;
+  for (let index = box.index + 1; index < Math.min(box.end, box.index + PROSE.within); index++) {
+    const node = nodes[index] as Node;
+    if (node.tag.name === 'form' || node.tag.name === 'input') return false;
+    if (node.tag.name === 'a' || node.tag.name === 'button') index = node.end - 1;
+    else if (node.tag === TEXT) size += node.size;
+  }
+  return size >= PROSE.size;
 }
 
 /** The language of the sample that a box opens with. It is empty if the sample names none. */

@@ -19,6 +19,7 @@ const STATES: [RegExp, string][] = [
   [/git-merge(?!-)/, 'Merged:'],
   [/issue-open|git-pull-request/, 'Open:'],
 ];
+const SHAPE = /[\s:](?:d|points|href|fill)="(?!url)[^"]*/g;
 const TEXT_FIELD = /^(?:text|url)?$/i;
 /** Pictures this small, in pixels, are icons, spacers and trackers. */
 export const ICON_SIZE = 32;
@@ -72,10 +73,27 @@ export function markOfItem(nodes: Node[], icon: Node): string {
 }
 
 /** Comparison tables say yes and no with icons. `spoken` holds the elements that only a screen reader gets. */
-export function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): void {
-  if (nodes[cell.index] !== cell || cell.end === cell.index + 1 || !isWordless(nodes, cell)) return;
+export function labelCells(nodes: Node[], cells: Node[], spoken: Set<Node>): void {
+  const numbers = new Map<string, number>();
+  const unlabelled = new Map<Node, number>();
+  cells.forEach((cell) => {
+    const drawing = labelCell(nodes, cell, spoken);
+    if (!drawing) return;
+    const shapes = drawing.attribute('content')?.split('</svg', 1)[0]?.match(SHAPE) ?? [];
+    const look = `${drawing.className} ${shapes.join()}`;
+    if (!numbers.has(look)) numbers.set(look, numbers.size + 1);
+    unlabelled.set(cell, numbers.get(look) as number);
+  });
+  // Nothing says what they show, but a cell must not look empty, and a tick must not read the same as a cross.
+  for (const [cell, number] of unlabelled)
+    if (nodes[cell.index] === cell) replaceWithText(nodes, cell, numbers.size > 1 ? `(icon ${number})` : '(icon)');
+}
+
+/** Gives back the cell's drawing, if that is all it has and nothing labels it. */
+function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): Node | undefined {
+  if (nodes[cell.index] !== cell || cell.end === cell.index + 1 || !isWordless(nodes, cell)) return undefined;
   const hasGlyph = textOf(nodes, cell).trim() !== '';
-  let hasDrawing = false;
+  let drawing: Node | undefined;
   for (let index = cell.index; index < cell.end; index++) {
     const node = nodes[index] as Node;
     const isSpoken = spoken.has(node);
@@ -88,12 +106,11 @@ export function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): void {
       // A link keeps its place, and so its address.
       const link = controlAround(node);
       replaceWithText(nodes, link && link.index > cell.index ? link : cell, label);
-      return;
+      return undefined;
     }
-    hasDrawing ||= node.tag.name === 'svg' && !controlAround(node) && node.attribute('aria-hidden') !== 'true';
+    if (node.tag.name === 'svg' && !controlAround(node)) drawing ??= node;
   }
-  // Nothing says what it shows, but the cell must not look empty.
-  if (hasDrawing && !hasGlyph) replaceWithText(nodes, cell, '(icon)');
+  return hasGlyph ? undefined : drawing;
 }
 
 /** An icon font's ligature is hidden as text, but its label or name still counts. */

@@ -12,6 +12,7 @@ import { TreeBuilder } from './tree-builder.js';
 /** An element's classes are read again for each block inside it. */
 const LONGEST_CLASS_LIST = 2_000;
 
+const DRAWING_START = 500;
 const MOST_OPTIONS = 20;
 /** A character counts towards a text's size, or may need decoding or cleaning. The last entry stands for all above it. */
 const [INK, SPECIAL] = [1, 2];
@@ -98,6 +99,8 @@ class PageParser implements TokenHandler {
     let next = contentStart;
     if (element.tag.special) next = this.openSpecial(contentStart, selfClosing);
     else this.builder.open(element, selfClosing && !element.tag.block);
+    // The tree keeps no shapes, and the start of their source tells one icon from another.
+    if (element.tag.name === 'svg') element.setAttribute('content', this.html.slice(next, next + DRAWING_START));
     if (element.index < 0) {
       if (element.attributes && this.builder.inDrawing) this.drawingPart(element);
     } else if (element.id !== '' || isTabTag(element.tag) || (element.hasRareAttribute && hasRoleOrTitle(element)))

@@ -11,6 +11,7 @@ const ATTRIBUTES = [
   'aria-label',
   'aria-labelledby',
   'aria-level',
+  'aria-live',
   'aria-selected',
   'autoplay',
   'checked',

@@ -1,6 +1,6 @@
 import { foldedRows, isFoldedBox } from './folded.js';
 import { markFormula, mayBeFormula } from './formulas.js';
-import { isCell, labelCell, labelPicture, showFact, showIconText } from './icons.js';
+import { isCell, labelCells, labelPicture, showFact, showIconText } from './icons.js';
 import { COLLAPSED_STYLE, KEEPS_LINES_STYLE, matchesAny, readStyleSheets } from './style-sheets.js';
 import { TEXT } from './tags.js';
 import { type Node, type Tree, textOf } from './tree.js';
@@ -80,7 +80,7 @@ export function markHidden({ nodes, resources }: Tree): void {
   for (const node of noscripts) node.hidden = true;
   for (const node of formulas) markFormula(nodes, node);
   spoken.forEach((node) => void showIconText(nodes, node));
-  cells.forEach((node) => void labelCell(nodes, node, spoken));
+  labelCells(nodes, cells, spoken);
   for (const node of pictures) labelPicture(nodes, node);
   facts.forEach((node) => void showFact(nodes, node));
   measure(nodes);

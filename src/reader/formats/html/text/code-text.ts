@@ -1,6 +1,6 @@
 import { holdsOnlyNumbers, isGutter } from '../blocks/code-blocks.js';
 import { TEXT } from '../parse/tags.js';
-import { type Node, walk } from '../parse/tree.js';
+import { type Node, siblingBefore, textOf, walk } from '../parse/tree.js';
 
 const LINE_CLASS = /(?:^|\s)(?:line|[\w-]{0,20}code-line|token-line|cm-line|ec-line)(?:\s|$)/;
 
@@ -83,6 +83,10 @@ export function codeOf(nodes: Node[], block: Node, start = block.index + 1, end 
         changes.set(line, changeOf(node.className));
     } else if (atLineStart && (node.tag.name === 'del' || node.tag.name === 'ins') && endsLine(nodes, node, end)) {
       changes.set(line, changeOf(node.tag.name));
+    } else if (node.size > 0 && !changes.has(line) && block.tag.name !== 'td' && isEdit(nodes, node)) {
+      const [opener, closer] = node.tag.name === 'ins' ? ['{+', '+}'] : ['[-', '-]'];
+      write(opener + textOf(nodes, node) + closer);
+      index = node.end - 1;
     }
     if (idOf(node)) anchors.push({ id: idOf(node), line: nextLine() });
     if (openLines.at(-1) === node && isEmptyLine(nodes, node)) write('\n');
@@ -91,6 +95,15 @@ export function codeOf(nodes: Node[], block: Node, start = block.index + 1, end 
     ? { text: withChanges(code, changes), anchors, language: 'diff' }
     : { text: code, anchors, language: undefined };
 }
+
+const isStruck = (node: Node | undefined): boolean => /^(?:del|s|strike)$/.test(node?.tag.name ?? '');
+
+/**
+ * Part of a line that is struck out, or put in its place. Unmarked, the old and the new would run together, so they get
+ * the marks of `git diff --word-diff`. Alone, `ins` only highlights.
+ */
+const isEdit = (nodes: Node[], node: Node): boolean =>
+  node.tag.name === 'ins' ? isStruck(siblingBefore(nodes, node)) : node.tag.name !== 'span' && isStruck(node);
 
 const endsLine = (nodes: Node[], node: Node, end: number): boolean =>
   node.end >= end || (nodes[node.end] as Node).text.startsWith('\n');
