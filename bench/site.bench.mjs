@@ -8,24 +8,25 @@ import { promisify } from 'node:util';
 import { createWeb } from '../dist/index.js';
 import { startServer } from '../test/support/loopback-server.js';
 import ask from './site/asker.mjs';
+import { makeVariants } from './site/variants.mjs';
 
 const run = promisify(execFile);
 const MANUALS = join(tmpdir(), 'webreach-bench-sites');
 const LARGE_MANUAL = { package: 'python-pandas-doc', root: 'usr/share/doc/python-pandas-doc/html' };
 const TYPES = { '.html': 'text/html', '.json': 'application/json', '.xml': 'application/xml', '.md': 'text/markdown' };
 const LATENCY_MS = 150;
-const TIMED_QUESTIONS = 5;
+const TIMED_QUESTIONS = 15;
 const FURTHER_QUESTIONS = 20;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function score(shared, ...flags) {
-  const args = [join(import.meta.dirname, 'site/asker.mjs'), join(shared, 'corpus/sites'), MANUALS, '--json', ...flags];
+async function score(shared, { questions = join(shared, 'corpus/sites'), manuals = MANUALS, flags = [] } = {}) {
+  const args = [join(import.meta.dirname, 'site/asker.mjs'), questions, manuals, '--json', ...flags];
   return JSON.parse((await run(process.execPath, [join(shared, 'tools/score-site.mjs'), ...args])).stdout);
 }
 
 async function printAnswers(shared) {
-  const [bySite, byPage] = [await score(shared), await score(shared, '--page')];
+  const [bySite, byPage] = [await score(shared), await score(shared, { flags: ['--page'] })];
   console.log(
     '| manual | questions | names | questions, given the page | requests | most |\n| --- | --: | --: | --: | --: | --: |',
   );
@@ -33,6 +34,12 @@ async function printAnswers(shared) {
     const shares = [questions, names, byPage[index].questions].map((share) => share.toFixed(2));
     console.log(`| ${site} | ${shares.join(' | ')} | ${requests.toFixed(1)} | ${mostRequests} |`);
   }
+}
+
+async function printShares(title, shared, where) {
+  console.log(`\n| ${title} | questions | names |\n| --- | --: | --: |`);
+  for (const { site, questions, names } of await score(shared, where))
+    console.log(`| ${site} | ${questions.toFixed(2)} | ${names.toFixed(2)} |`);
 }
 
 /** Serves a manual. Addresses on its real `origin` are rewritten to this server. */
@@ -94,7 +101,7 @@ async function unpackLargeManual() {
   await run('dpkg', ['-x', readdirSync(cwd).find((file) => file.endsWith('.deb')), '.'], { cwd });
 }
 
-export async function printCosts(shared) {
+async function printCosts(shared) {
   const folder = join(shared, 'corpus/sites');
   console.log(
     `\n| manual | time, in one-page queries, at ${LATENCY_MS} ms a reply | requests a further question | peak MB |`,
@@ -116,6 +123,12 @@ export async function printCosts(shared) {
 }
 
 export default async function site({ shared }) {
-  await printAnswers(shared);
-  await printCosts(shared);
+  const parts = {
+    answers: () => printAnswers(shared),
+    'held-out': () => printShares('held out', shared, { questions: join(import.meta.dirname, 'site/held-out') }),
+    sources: () =>
+      printShares('manual and its only index', shared, makeVariants(join(shared, 'corpus/sites'), MANUALS)),
+    costs: () => printCosts(shared),
+  };
+  for (const name of process.env.SITE_PARTS?.split(',') ?? Object.keys(parts)) await parts[name]();
 }

@@ -51,7 +51,7 @@ const MOST_HUBS = 2;
 const AT_ONCE = 12;
 /** A page that scores less is a guess, and waits for what the round before it links to. */
 const PROMISING = 0.5;
-const GUESSES_AT_ONCE = 6;
+const GUESSES_AT_ONCE = 9;
 /** How long other pages wait for a slow one, and when it is given up. Both grow on a site whose first page was slow. */
 const PATIENCE_MS = 1500;
 const GIVE_UP_MS = 6000;

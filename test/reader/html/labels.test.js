@@ -102,6 +102,7 @@ test.each([
     'Returns\n\nSend it back within thirty days.',
   ],
   ['<button>Menu</button><div hidden><p>Choose one of the many pages below.</p></div>', 'Menu'],
+  ['<p>Tide</p><button hidden>View</button><div hidden>Your berth is booked for the night.</div>', 'Tide'],
   ['<button>Harbours</button><div hidden><a href="/a">All the harbours of the north coast</a></div>', 'Harbours'],
   ['<form><button>Book</button><div hidden>Your berth is booked for the night.</div></form>', 'Book'],
   ['<button>Book</button><div hidden role="status">Your berth is booked for the night.</div>', 'Book'],

@@ -55,7 +55,7 @@ export function isFoldedBox(nodes: Node[], box: Node): boolean {
     if (button.end - button.index > OPENING || /menu|dialog|listbox/.test(box.attribute('role') ?? '')) return false;
     const label = textOf(nodes, button).slice(0, 300);
     if (UNFOLDS.test(label) || /accordion|collapsible|faq/i.test(button.className)) return true;
-    return /\p{L}/u.test(label) && !OPENS_CONTROLS.test(label) && opensWithProse(nodes, box);
+    return !button.hidden && /\p{L}/u.test(label) && !OPENS_CONTROLS.test(label) && opensWithProse(nodes, box);
   }
   const language = languageOf(nodes, box);
   if (language === undefined) return false;
