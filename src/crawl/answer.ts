@@ -68,7 +68,8 @@ export function rankExcerpts(map: SiteMap): Ranking {
         excerpt,
         score:
           factor *
-          (scoreOf(excerpt.evidence, weights) * (USUAL_LENGTH / Math.max(SHORT_LENGTH, excerpt.size)) ** LENGTH_POWER +
+          (scoreOf(excerpt.evidence, weights) *
+            (USUAL_LENGTH / Math.max(SHORT_LENGTH, excerpt.text.length)) ** LENGTH_POWER +
             ofPage),
       }))
       .sort((a, b) => b.score - a.score)
@@ -103,7 +104,13 @@ export function choosePassages(candidates: readonly Candidate[], budget: number)
   const lengthen = (choice: Choice): void => {
     const { longerText, isExact } = choice.excerpt;
     const more = longerText.length - choice.text.length;
-    if (more > room || isExact || chosen.some((other) => other !== choice && other.url === choice.url)) return;
+    if (
+      more > room ||
+      isExact ||
+      !holds(longerText, choice.text) ||
+      chosen.some((other) => other !== choice && other.url === choice.url)
+    )
+      return;
     room -= more;
     choice.text = longerText;
   };
@@ -115,10 +122,11 @@ export function choosePassages(candidates: readonly Candidate[], budget: number)
     const { page, excerpt } = candidate;
     const earlier = chosen.find((other) => other.page === page && other.excerpt.section === excerpt.section);
     if (earlier) {
-      const more = text.length - earlier.text.length;
-      if (more > room || !holds(text, earlier.excerpt.text) || holds(earlier.text, text)) continue;
-      room -= more;
-      Object.assign(earlier, { excerpt, text });
+      const holdsBoth = (merged: string): boolean => holds(merged, text) && holds(merged, earlier.text);
+      const merged = [earlier.text, excerpt.mergedText, earlier.excerpt.mergedText].find(holdsBoth);
+      if (merged === undefined || merged.length - earlier.text.length > room) continue;
+      room -= merged.length - earlier.text.length;
+      earlier.text = merged;
       continue;
     }
     const cost = writePassage(choice).length + PASSAGE_SEPARATOR.length;

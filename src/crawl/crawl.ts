@@ -1,15 +1,16 @@
-// Reads the pages of a site that are most likely to answer a query: its indexes first, and then by what links say.
+// Reads the pages of a site that `plan.ts` chooses, several at once, so that a slow or failing one costs only itself.
 import { setMaxListeners } from 'node:events';
 import { linkSignals, sleep, throwIfAborted, withDeadline } from '../core/deadline.js';
 import { toWebreachError, type WebreachError } from '../core/errors.js';
 import type { Fetcher, LoadedPage } from '../fetch/fetcher.js';
+import { TURNS_PER_SITE } from '../fetch/site-limiter.js';
 import { withoutFragment } from '../fetch/urls.js';
 import { indexIn } from '../reader/read-document.js';
 import type { Style } from '../reader/view/layout.js';
 import { parseQuery, type Survey } from '../reader/view/passages/site.js';
 import { chooseFolder, isWithin, widestFolder } from './addresses.js';
 import { type IndexFile, IndexFiles, mentionsIn } from './index-files.js';
-import { isHub } from './page-kinds.js';
+import { type PageStep, type Pending, Plan } from './plan.js';
 import { MOST_REQUESTS, Refusal, type SiteCall, SiteClient } from './site-client.js';
 import { SiteMap, type SitePage, type SiteProgress } from './site-map.js';
 
@@ -33,26 +34,10 @@ export interface CrawledSite {
   staleSince: number | undefined;
 }
 
-/** Pages, indexes and the files that are looked for. Those after the indexes make four rounds of the site limiter. */
-const MOST_VISITS = 26;
-/** An index of this many links takes as long as a page, and chooses pages so well that fewer are needed. */
-const LINKS_A_VISIT = 3000;
-const FEWEST_PAGES = 12;
-/** While an index is on its way, the other requests are kept for the pages that it will name. */
-const MOST_PAGES_BEFORE_INDEX = 5;
-/** In a further question, a page with less than this share of the best score is read only if it was kept. */
-const WORTH_A_REQUEST = 0.45;
-const MOST_INDEX_PAGES = 4;
-const MOST_HUBS = 2;
 /**
- * Twice what the site limiter runs, so that one round is on its way while the last is searched. With more, fewer pages
- * would be chosen by what the earlier ones link to.
+ * How long other pages wait for a slow one, and when it is given up. Both grow for a page that must wait for its turn,
+ * and on a site whose first page was slow.
  */
-const AT_ONCE = 12;
-/** A page that scores less is a guess, and waits for what the round before it links to. */
-const PROMISING = 0.5;
-const GUESSES_AT_ONCE = 9;
-/** How long other pages wait for a slow one, and when it is given up. Both grow on a site whose first page was slow. */
 const PATIENCE_MS = 1500;
 const GIVE_UP_MS = 6000;
 /** An index is large, and all later choices depend on it. */
@@ -75,19 +60,14 @@ class Crawler {
   readonly #client: SiteClient;
   readonly #request: CrawlRequest;
   readonly #files: IndexFiles;
+  readonly #plan: Plan;
   /** How many times slower than usual the site is. */
   readonly #slowness: number;
   /** A caller who allows more time is willing to wait longer for one page. */
   readonly #longestWaitMs: number;
   readonly #queue: Visit[] = [];
   readonly #late = new Set<Promise<void>>();
-  /** An earlier question has left pages in the cache. */
-  readonly #isFurtherQuestion: boolean;
-  #pages = 1;
-  #indexPages = 0;
   #lateIndexes = 0;
-  /** How many links the long indexes had. */
-  #indexLinks = 0;
 
   constructor(
     site: CrawledSite,
@@ -102,7 +82,7 @@ class Crawler {
     this.#client = client;
     this.#request = request;
     this.#files = new IndexFiles(site.map, robots);
-    this.#isFurtherQuestion = client.requests === 0;
+    this.#plan = new Plan(site.map, this.#files, client.requests === 0);
     this.#longestWaitMs = (request.endsAt - Date.now()) / 4;
     this.#slowness = Math.max(1, (2 * startMs) / PATIENCE_MS);
   }
@@ -136,47 +116,16 @@ class Crawler {
   }
 
   #askForMore(): void {
-    const { map } = this.#site;
-    const hasRoom = (): boolean =>
-      !this.#site.stoppedBy && this.#queue.length < AT_ONCE && this.#client.requests < MOST_REQUESTS;
-    if (!hasRoom() || (this.#hasEnoughPages && this.#pages > FEWEST_PAGES) || this.#request.signal.aborted) return;
-    const ranked = map.ranked();
-    const unread = ranked.filter(({ page }) => !page.isTaken && !this.#signsOut(page));
-    const indexes = unread.filter(({ page }) => page.isIndex);
-    const hubs = this.#pages === 1 && indexes.length === 0 ? unread.filter(({ page }) => isHub(page.title)) : [];
-    for (const { page } of [...indexes, ...hubs.slice(0, MOST_HUBS)].filter(({ page }) => map.shareOf(page) === 1)) {
-      if (!hasRoom() || this.#indexPages >= MOST_INDEX_PAGES) break;
-      this.#indexPages++;
-      this.#visitPage(page, 'index');
+    if (this.#site.stoppedBy || this.#client.requests >= MOST_REQUESTS || this.#request.signal.aborted) return;
+    const pending = (): Pending => ({
+      count: this.#queue.length,
+      index: this.#queue.some(({ isIndex }) => isIndex) ? 'due' : this.#lateIndexes > 0 ? 'late' : undefined,
+    });
+    const mayRead = ({ path }: SitePage): boolean => !(this.#client.isPrivate && SIGN_OUT.test(path));
+    for (const step of this.#plan.steps(pending, mayRead)) {
+      if (step.kind === 'file') this.#visitFile(step.file);
+      else this.#visitPage(step);
     }
-    // Files are looked for only before the first ordinary page is read.
-    while (hasRoom() && this.#pages === 1 + this.#indexPages) {
-      const file = this.#files.next();
-      if (!file) break;
-      this.#visitFile(file);
-    }
-    // One long index is enough to choose the first pages by.
-    if (this.#queue.some(({ isIndex }) => isIndex) && this.#indexLinks === 0) return;
-    const least = this.#isFurtherQuestion ? WORTH_A_REQUEST * (ranked[0]?.score ?? 0) : 0;
-    for (const { page, score } of unread) {
-      if (!hasRoom() || this.#hasEnoughPages) break;
-      if (page.isTaken || (page.isCopy && page.labels.length === 0)) continue;
-      if (this.#queue.length >= GUESSES_AT_ONCE && score < PROMISING) break;
-      this.#visitPage(page, score >= least ? 'page' : 'kept page');
-    }
-  }
-
-  get #hasEnoughPages(): boolean {
-    const ordinary = this.#pages - 1 - this.#indexPages;
-    if (this.#lateIndexes > 0 || this.#queue.some(({ isIndex }) => isIndex)) return ordinary >= MOST_PAGES_BEFORE_INDEX;
-    return (
-      ordinary >= FEWEST_PAGES &&
-      this.#pages + this.#files.tried + Math.floor(this.#indexLinks / LINKS_A_VISIT) >= MOST_VISITS
-    );
-  }
-
-  #signsOut({ path }: SitePage): boolean {
-    return this.#client.isPrivate && SIGN_OUT.test(path);
   }
 
   #visit(
@@ -184,7 +133,8 @@ class Crawler {
     work: (signal: AbortSignal) => Promise<() => void>,
     onError: (error: WebreachError) => void,
   ): void {
-    const factor = this.#slowness * (isIndex ? INDEX_TIME_FACTOR : 1);
+    const round = 1 + Math.floor((this.#queue.length + this.#late.size) / TURNS_PER_SITE);
+    const factor = round * this.#slowness * (isIndex ? INDEX_TIME_FACTOR : 1);
     const deadline = {
       milliseconds: Math.max(factor * GIVE_UP_MS, (isIndex ? INDEX_TIME_FACTOR : 1) * this.#longestWaitMs),
       message: 'It took too long.',
@@ -193,21 +143,20 @@ class Crawler {
     const result = withDeadline(deadline, work).catch((caught: unknown) => () => {
       const error = toWebreachError(caught);
       if (this.#request.signal.aborted) this.#site.stoppedBy = 'deadline';
-      else if (error.code === 'rate_limited') this.#site.stoppedBy = 'rate_limit';
+      else if (error.status === 429 || error.code === 'rate_limited') this.#site.stoppedBy = 'rate_limit';
       else onError(error);
     });
     this.#queue.push({ result, isIndex, waitUntil: Date.now() + factor * (isIndex ? 2 : 1) * PATIENCE_MS });
   }
 
-  #visitPage(page: SitePage, kind: 'index' | 'page' | 'kept page'): void {
-    const isIndex = kind === 'index';
+  #visitPage(step: PageStep): void {
+    const { page, kind } = step;
+    const isIndex = kind === 'index' || kind === 'hub';
     const site = this.#site;
     const { folder, name } = site.map;
     const map = { folder, name };
-    page.isTaken = true;
-    this.#pages++;
     const read = async (signal: AbortSignal): Promise<() => void> => {
-      const options = { index: isIndex ? 'page' : undefined, onlyIfKept: kind === 'kept page' } as const;
+      const options = { index: kind === 'index' ? 'page' : undefined, onlyIfKept: kind === 'kept page' } as const;
       const loaded = await this.#client.load(new URL(page.url), (url) => isWithin(folder, url), signal, options);
       const entries = indexIn(loaded.document)?.links?.map(({ url, text, lead }) => ({
         address: url,
@@ -218,7 +167,7 @@ class Crawler {
         ? { links: await mentionsIn(entries, loaded.finalUrl, site.map, signal) }
         : await surveyOf(this.#fetcher, loaded, map, this.#request, signal);
       return () => {
-        this.#indexLinks += entries?.length ?? 0;
+        this.#plan.addLinks(entries?.length ?? 0);
         takePage(site, loaded, found, page);
       };
     };
@@ -229,8 +178,7 @@ class Crawler {
       else if (error.reason === 'robots') {
         site.disallowed++;
         site.map.forget(page);
-        this.#pages--;
-        if (isIndex) this.#indexPages--;
+        this.#plan.refund(step);
       }
     });
   }

@@ -59,7 +59,10 @@ export class SiteClient {
   /** Requests wait in line for the site, and those behind a 429 must not go out. */
   readonly #send: Crawl['send'] = async (request) => {
     if (this.#isLimited) throw new Refusal('budget');
-    const reply = await request();
+    const reply = await request().catch((error: unknown) => {
+      this.#isLimited ||= error instanceof WebreachError && error.status === 429;
+      throw error;
+    });
     this.#isLimited ||= reply.status === 429;
     return reply;
   };

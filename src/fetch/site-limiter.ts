@@ -1,7 +1,7 @@
 import { Semaphore } from '../core/semaphore.js';
 
 // What browsers allow themselves.
-const TURNS_PER_SITE = 6;
+export const TURNS_PER_SITE = 6;
 // A slow request gives up its turn and goes on beside the others, so that a few endless ones do not block the site.
 const TURN_UNTIL_REPLY_MS = 5000;
 const TURN_AFTER_REPLY_MS = 1000;

@@ -8,7 +8,9 @@ const WRITTEN_LINK =
   /<a\s[^<>]{0,200}?href="([^"<>\s]+)"[^<>]{0,200}>([^<>]{0,200})|https?:\/\/(?:[^\s<>"'`()[\]\\]|\\\/|\([^\s()]{0,100}\)){1,2000}/g;
 
 export const LONGEST_LEAD = 80;
-/** An index has little but links: no more than this many characters of text for each. */
+/** An index leads to this many pages at least. */
+export const INDEXED_PAGES = 50;
+/** It has little but links: no more than this many characters of text for each. */
 export const TEXT_PER_INDEX_LINK = 70;
 
 /** A book's index has a term before its links, whose own text only names a chapter. */

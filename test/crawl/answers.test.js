@@ -116,15 +116,6 @@ describe('a page that no telling link names is found', () => {
         '/docs/terms.html': page('Index', links([['q7/', 'Emptying the chamber']])),
       },
     ],
-    [
-      'the description under its link',
-      {
-        '/docs/': page(
-          'Lock manual',
-          `${list}<dl>${[1, 2, 3, 4].map((n) => `<dt>Chamber ${n}<dd>Empty the chamber.`).join('')}<dt><a href="q7/">q7</a><dd>Empty a lock's chamber.</dl>`,
-        ),
-      },
-    ],
     ['llms.txt', { '/docs/llms.txt': file('# Locks\n\n- [Chapter 7](q7/): how to empty the chamber') }],
     ["the host's llms.txt", { '/llms.txt': file('# Locks\n\n- [Emptying the chamber](/docs/q7/)') }],
     [
@@ -158,10 +149,16 @@ describe('a page that no telling link names is found', () => {
   });
 });
 
+test('a page is found through the description under its link', async () => {
+  const front = `${list}<dl><dt><a href="q7/">q7</a><dd>How to empty the chamber.</dl>`;
+  const { ask } = await manual({ ...pages, '/docs/': page('Lock manual', front), '/docs/q7/': draining });
+  expect((await ask()).content).toContain(ANSWER);
+});
+
 describe('a long index', () => {
   const terms = Array.from(
     { length: 1200 },
-    (_, n) => `<dt>term ${n}, <a href="topic-${n % 30}.html#t${n}">Topic</a></dt>`,
+    (_, n) => `<dt>term ${n}, <a href="topic-${n % 60}.html#t${n}">Topic</a></dt>`,
   ).join('');
   const withIndex = (body) =>
     manual({
@@ -184,12 +181,19 @@ describe('a long index', () => {
     ['<dl><dt><a rel="nofollow" href="q7/">Empty the chamber</a></dl>'],
     [`<meta name="robots" content="nofollow"><dl>${NESTED}</dl>`],
     [`<base href="/other/"><dl>${NESTED}</dl>`],
+    [`<template>${NESTED}</template><noscript>${NESTED}</noscript>`],
+    [`<div hidden><div></div>${NESTED}</div><a style="display: none" href="q7/">Empty the chamber</a>`],
     [`<script>'<dl>${NESTED}</dl>'</script><!-- ${NESTED} -->`],
   ])('has no link to follow in %s', async (more) => {
     const { ask, paths } = await withIndex(`<dl>${terms}</dl>${more}`);
     await ask();
     expect(paths()).toContain('/docs/terms.html');
     expect(paths().join()).not.toContain('q7');
+  });
+
+  test('is searched like any page if its links lead to its own sections', async () => {
+    const { ask } = await withIndex(`<nav>${'<a href="#a">Part</a>'.repeat(1200)}</nav><p>Bail with a bucket.</p>`);
+    expect((await ask({ query: 'bail bucket' })).content).toContain('Bail with a bucket.');
   });
 
   test('is searched like any page if it is mostly text', async () => {

@@ -146,13 +146,18 @@ test('with a page that never ends, the deadline gives what the others had', asyn
   expect(notes.join()).toContain('Time ran out');
 });
 
-test('after a 429, the requests that wait in line are not sent', async () => {
-  const names = Array.from({ length: 20 }, (_, n) => `busy-${n}`);
-  const busy = Object.fromEntries(names.map((name) => [`/docs/${name}`, reply('Slow down', { status: 429 })]));
-  const { ask, paths } = await manual({ '/docs/': front(...names), ...busy });
-  expect((await ask()).notes.join()).toContain('asked for fewer requests');
-  expect(paths().filter((path) => path.includes('busy')).length).toBeLessThanOrEqual(6);
-});
+test.each([[{}], [{ 'cf-mitigated': 'challenge' }]])(
+  'after a 429 with %j, the requests in line are not sent',
+  async (headers) => {
+    const names = Array.from({ length: 20 }, (_, n) => `busy-${n}`);
+    const busy = Object.fromEntries(
+      names.map((name) => [`/docs/${name}`, reply('Slow down', { status: 429, headers })]),
+    );
+    const { ask, paths } = await manual({ '/docs/': front(...names), ...busy });
+    expect((await ask()).notes.join()).toContain('asked for fewer requests');
+    expect(new Set(paths().filter((path) => path.includes('busy'))).size).toBeLessThanOrEqual(6);
+  },
+);
 
 test('a caller who cancels gets an error, and not part of an answer', async () => {
   const controller = new AbortController();

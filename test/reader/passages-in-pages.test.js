@@ -45,9 +45,16 @@ describe('a passage', () => {
   test.each([
     [`${LATE}${remarks('it', 12)}<div class="deprecated"><p>Deprecated since 3.1: use crank().</p></div>`],
     [`<div>Stability: 0 - Deprecated. Since long ago, use crank().</div>${remarks('it', 12)}${LATE}`],
+    [`${remarks('it', 12)}<dl><dt>turn()</dt><dd>${LATE}</dd></dl><p>Deprecated since 3.1: use crank().</p>`],
   ])('from a deprecated entry says so (%#)', (description) => {
     const text = passageOf(`<dl><dt>wind(id)</dt><dd>${description}</dd></dl>`);
     for (const part of ['windlass', 'Deprecated', 'use crank()']) expect(text).toContain(part);
+  });
+
+  test('of prose takes a deprecation from the opening of its section, and not from further on', () => {
+    const [notice, more] = ['<p>Deprecated in 2.0.</p>', remarks('it', 12)];
+    expect(passageOf(`<h2>Gates</h2>${notice}${more}<h3>Gear</h3>${LATE}`)).toMatch(/Deprecated.*windlass/s);
+    expect(passageOf(`<h2>Gates</h2>${LATE}${more}<p>Poles are the old way.</p>${notice}`)).not.toContain('Deprecated');
   });
 
   test('from a table has no blank line between its header and its row', () => {

@@ -125,11 +125,11 @@ export function findSection(page: Landmarks, fragment: string): Span | undefined
   return section && (section.start === 0 || section.start < page.content.length) ? section : undefined;
 }
 
-const sizeOf = ({ start, end }: Span): number => end - start;
+const lengthOf = ({ start, end }: Span): number => end - start;
 
 /** The last section always grows in the whole page, by the footer. So it counts only if it is a bare heading. */
 function mayBeScrap({ content, headings }: Landmarks, section: Span): boolean {
-  if (sizeOf(section) >= SCRAP_CHARACTERS) return false;
+  if (lengthOf(section) >= SCRAP_CHARACTERS) return false;
   const last = headings.at(-1)?.offset ?? -1;
   return section.end < content.length || (last >= section.start && !content.slice(last).trimEnd().includes('\n'));
 }
@@ -142,7 +142,7 @@ export function needsWholePage({ document, shown, whole }: Reading, fragment: st
   const kept = findSection(page, fragment);
   if ((kept && !mayBeScrap(page, kept)) || whole() === shown) return false;
   const section = findSection(landmarksOf(document, whole()), fragment);
-  return section !== undefined && (!kept || sizeOf(section) > sizeOf(kept) + SCRAP_CHARACTERS);
+  return section !== undefined && (!kept || lengthOf(section) > lengthOf(kept) + SCRAP_CHARACTERS);
 }
 
 /** Whether the fragment should have led somewhere, so that its absence is worth a note. */

@@ -98,14 +98,27 @@ test.each([
     '| A | B |\n| --- | --- |\n| x0 | (icon 1) |\n| x1 | (icon 2) |\n| x2 | (icon 1) |',
   ],
   [
-    '<button>Returns</button><div hidden><p>Send it back within thirty days.</p></div>',
+    '<button aria-expanded="false">Returns</button><div hidden>Send it back within thirty days.</div>',
     'Returns\n\nSend it back within thirty days.',
   ],
-  ['<button>Menu</button><div hidden><p>Choose one of the many pages below.</p></div>', 'Menu'],
-  ['<p>Tide</p><button hidden>View</button><div hidden>Your berth is booked for the night.</div>', 'Tide'],
-  ['<button>Harbours</button><div hidden><a href="/a">All the harbours of the north coast</a></div>', 'Harbours'],
-  ['<form><button>Book</button><div hidden>Your berth is booked for the night.</div></form>', 'Book'],
-  ['<button>Book</button><div hidden role="status">Your berth is booked for the night.</div>', 'Book'],
+  [
+    '<h3><button>Returns</button></h3><div hidden>Send it back within thirty days.</div>',
+    '### Returns\n\nSend it back within thirty days.',
+  ],
+  [
+    '<button>Post</button><div hidden>It goes out on the morning boat.</div><button>Returns</button><div hidden>Send it back within thirty days.</div>',
+    'Post\n\nIt goes out on the morning boat.\n\nReturns\n\nSend it back within thirty days.',
+  ],
+  [
+    '<button aria-expanded="false">Harbours</button><div hidden><a href="/a">All the harbours of the north coast</a></div>',
+    'Harbours',
+  ],
+  ['<button>Check the berth</button><div hidden>Sorry, this berth is taken for the night.</div>', 'Check the berth'],
+  [
+    '<pre>a = <del>1<br>b = 2</del><ins>3<br>b = 4</ins>; <ins>c</ins><del>d</del></pre>',
+    '```\na = [-1\nb = 2-]{+3\nb = 4+}; {+c+}[-d-]\n```',
+  ],
+  ['<div class="deprecated"><h3>tide()</h3><p>Gives the level.</p></div>', '### tide()\n\nGives the level.'],
   ['<div class="note"><h3>Note</h3><p>Mind the sill.</p></div>', '**Note**\n\nMind the sill.'],
   ['<div class="note"><h3>Locks in winter</h3><p>Mind the ice.</p></div>', '### Locks in winter\n\nMind the ice.'],
   ['<pre>a</pre><div class="line-numbers-wrapper" aria-hidden="true">1<br>2</div>', '```\na\n```'],
@@ -213,4 +226,14 @@ describe('a part that is still loading', () => {
   ])('is not %s', (part, count) => {
     expect(page(part, count).needsJavaScript).toBeUndefined();
   });
+});
+
+test.each([
+  ['<svg fill="green"><circle/></svg>', '<svg fill="red"><circle/></svg>'],
+  ['<svg><use href=#yes /></svg>', '<svg><use href=#no /></svg>'],
+  ['<span class="green"><svg><circle/></svg></span>', '<span class="grey"><svg><circle/></svg></span>'],
+  ['<svg><circle/></svg>', '<svg><circle/></svg><svg><circle/></svg>'],
+  ['<svg><circle/></svg>', '<svg><line/></svg>'],
+])('the icon %s does not read the same as %s', (one, other) => {
+  expect(render(`<table><tr><th>A<th>B<tr><td>${one}<td>${other}</table>`)).toContain('| (icon 1) | (icon 2) |');
 });

@@ -83,7 +83,7 @@ export function blocksOf(page: ParsedPage, placements: Placement[] = page.blocks
   return blocks;
 }
 
-const sizeOf = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + block.size, 0);
+const totalSize = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + block.size, 0);
 
 /** Looks for the content of a page that shows next to none, or else for the reason. */
 function readThinPage(page: ParsedPage, blocks: PageBlock[]): { blocks: PageBlock[]; note?: string } | undefined {
@@ -93,7 +93,7 @@ function readThinPage(page: ParsedPage, blocks: PageBlock[]): { blocks: PageBloc
   const parsePart = (html: string): ParsedPage => ({ ...parsePage(html, undefined), metadata: page.metadata });
   const linked = parsePart(linkedDataAsHtml(page.resources));
   const shown = lines.join('').replaceAll(' ', '').length;
-  if (sizeOf(linked.blocks) > (isShell || shown === 0 ? 0 : Math.max(THIN_PAGE / 2, 3 * shown))) {
+  if (totalSize(linked.blocks) > (isShell || shown === 0 ? 0 : Math.max(THIN_PAGE / 2, 3 * shown))) {
     for (const block of main) block.place = isShell ? 'navigation' : 'other';
     return { blocks: [...blocksOf(linked), ...blocks], note: FROM_LINKED_DATA };
   }
@@ -102,7 +102,7 @@ function readThinPage(page: ParsedPage, blocks: PageBlock[]): { blocks: PageBloc
     return { blocks, note: NEEDS_JAVASCRIPT };
   }
   if (shown > 0) return undefined;
-  if (sizeOf(page.blocks) > 0) return { blocks: blocksOf(page) };
+  if (totalSize(page.blocks) > 0) return { blocks: blocksOf(page) };
   if (page.blocks.some(({ start, end }) => page.nodes.slice(start, end).some(embedKind)))
     return { blocks, note: FRAMES };
   const frames = parsePart(frameLinks(page));

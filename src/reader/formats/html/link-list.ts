@@ -1,10 +1,11 @@
 // A manual's index may have tens of thousands of links and little else. They are listed in one pass, with no tree.
 import type { Document, Link } from '../../document.js';
-import { isLead, isLongIndex, LONGEST_LEAD } from '../../links.js';
+import { INDEXED_PAGES, isLead, isLongIndex, LONGEST_LEAD } from '../../links.js';
 import { cleanLine, readMetadata } from './metadata.js';
 import { decodeText } from './parse/characters.js';
 import { endOfRawText } from './parse/raw-text.js';
-import { KNOWN_TAGS, TEXT } from './parse/tags.js';
+import { COLLAPSED_STYLE } from './parse/style-sheets.js';
+import { KNOWN_TAGS, type Tag, TEXT } from './parse/tags.js';
 import { type TokenHandler, tokenize } from './parse/tokenizer.js';
 import { KEPT_ATTRIBUTES, Node } from './parse/tree.js';
 import { TextContext } from './text/context.js';
@@ -27,6 +28,8 @@ class LinkScanner implements TokenHandler {
   #opening = '';
   #hasLink = false;
   #isTerm = false;
+  /** The hidden element that is open, and how many of its kind are. A link that no person sees may be a trap for crawlers. */
+  #hidden: { tag: Tag; depth: number } | undefined;
 
   constructor(html: string) {
     this.#html = html;
@@ -51,7 +54,9 @@ class LinkScanner implements TokenHandler {
   startTagEnd(contentStart: number, selfClosing: boolean): number {
     const node = this.#element;
     const { name, block, special } = node.tag;
-    if (name === 'a' && node.attribute('href')) this.#addLink(node);
+    if (this.#hidden?.tag === node.tag) this.#hidden.depth++;
+    else if (!selfClosing && isHidden(node)) this.#hidden ??= { tag: node.tag, depth: 1 };
+    if (name === 'a' && !this.#hidden && node.attribute('href')) this.#addLink(node);
     else if (block) this.#startLine(name === 'dt');
     if (name === 'dl') this.#terms.push('');
     const end = special && !selfClosing ? endOfRawText(this.#html, name, contentStart) : contentStart;
@@ -64,6 +69,7 @@ class LinkScanner implements TokenHandler {
 
   endTag(start: number, end: number): void {
     const tag = KNOWN_TAGS.find(this.#html, start, end);
+    if (tag && this.#hidden?.tag === tag && --this.#hidden.depth === 0) this.#hidden = undefined;
     if (tag?.name === 'a') this.#link = undefined;
     else if (tag?.block) this.#startLine(false);
     if (tag?.name === 'dl') this.#terms.pop();
@@ -88,6 +94,13 @@ class LinkScanner implements TokenHandler {
   }
 }
 
+function isHidden(node: Node): boolean {
+  const { tag } = node;
+  if (tag.name === 'template' || tag.name === 'noscript') return true;
+  if (!node.hasRareAttribute || tag === TEXT || tag.empty) return false;
+  return node.attribute('hidden') !== undefined || COLLAPSED_STYLE.test(node.attribute('style') ?? '');
+}
+
 const plainText = (source: string): string => source && cleanLine(decodeText(source));
 
 /** A document of links alone, if the page is a long index. */
@@ -98,9 +111,16 @@ export function readLinkList(html: string, address: string | undefined): Documen
   const metadata = readMetadata(scanner.resources, address);
   const context = new TextContext([], metadata);
   const links: Link[] = [];
+  const pages = new Set<string>();
+  let leaving = 0;
   for (const { node, lead } of scanner.links) {
     const url = context.destination(node.attribute('href'));
-    if (url && !context.isNofollow(node)) links.push({ text: plainText(node.text), url, lead });
+    if (!url) continue;
+    leaving++;
+    if (pages.size < INDEXED_PAGES) pages.add(url.replace(/#.*/, ''));
+    if (!context.isNofollow(node)) links.push({ text: plainText(node.text), url, lead });
   }
-  return { title: metadata.title, blocks: [], links, notes: [] };
+  // A long page may list its own sections.
+  const isIndex = pages.size >= INDEXED_PAGES && isLongIndex(leaving, scanner.size);
+  return isIndex ? { title: metadata.title, blocks: [], links, notes: [] } : undefined;
 }

@@ -25,7 +25,7 @@ const PAGES_SHARE = 0.75;
 /** pdf.js keeps all that it has parsed until the file is closed, which for a manual is 100 kB a page. */
 const PAGES_PER_OPENING = 300;
 
-const sizeOf = (parts: Part[]): number => parts.flatMap(textsOf).reduce((sum, text) => sum + text.length, 0);
+const textLength = (parts: Part[]): number => parts.flatMap(textsOf).reduce((sum, text) => sum + text.length, 0);
 const linesOf = (parts: Part[]) => parts.filter((part) => part.kind === 'line');
 
 async function readPages(open: () => Promise<Pdf>, stopAt: number): Promise<{ pdf: Pdf; pages: Pages }> {
@@ -41,7 +41,7 @@ async function readPages(open: () => Promise<Pdf>, stopAt: number): Promise<{ pd
     }
     const page = await readPage(pages.length + 1);
     pages.push(page);
-    room -= sizeOf(page?.parts ?? []);
+    room -= textLength(page?.parts ?? []);
     if (Date.now() >= stopAt) break;
   }
   return { pdf, pages };
@@ -117,7 +117,7 @@ export async function readPdf(
   const missingMaps = new Set<string>();
   const { pdf, pages } = await readPages(() => openPdf(bytes, missingMaps), stopAt);
   const notes = describeGaps(
-    pages.map((page) => page && sizeOf(page.parts)),
+    pages.map((page) => page && textLength(page.parts)),
     missingMaps.size > 0,
   );
   const isPartial = pages.length < pdf.numPages;

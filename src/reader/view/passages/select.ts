@@ -1,9 +1,9 @@
 // Which units a reply holds. A match comes with what it needs to be understood alone.
-import type { Block } from '../../document.js';
 import type { Style } from '../layout.js';
+import { deprecationOf } from './deprecation.js';
 import { costOf } from './quote.js';
 import type { Match } from './rank.js';
-import { isHead, isTerm, openingOf, type Range, type Section, textOf, type Unit } from './units.js';
+import { isHead, isTerm, openingOf, type Range, textOf, type Unit } from './units.js';
 
 /** How much text comes with a match, in characters. */
 export interface Reach {
@@ -26,9 +26,6 @@ const FILLED_SECTIONS = 3;
 /** What a passage's marks and separator add. */
 const MATCH_COST = 8;
 const MOST_MISSES = 30;
-const DEPRECATED = /^\W{0,4}(?:Stability: \d - )?Deprecated(?:$|[.:]| since| in )/;
-/** In units. */
-const DEPRECATION_WITHIN = 60;
 
 const unitsIn = (units: readonly Unit[], { first, next }: Pick<Range, 'first' | 'next'>): Unit[] =>
   units.slice(first, next);
@@ -87,21 +84,6 @@ function introduced(units: readonly Unit[], unit: Unit, size: number): Unit[] {
   return [summary, ...following(units, summary.index, size, (other) => other.section === summary.section)];
 }
 
-/** An entry that is quoted without this line would pass for good advice. It may stand first or last. */
-function deprecationOf(units: readonly Unit[], { head }: Section): Unit[] {
-  if (!head) return [];
-  // One in a list or a table is about a parameter.
-  const isOwn = ({ kind, parent }: Block): boolean =>
-    kind === 'paragraph' &&
-    (parent?.kind === 'callout' || parent?.kind === 'quote' ? parent.parent : parent) === head.block.parent;
-  const found = units
-    .slice(head.index + 1, Math.min(head.section.next, head.index + DEPRECATION_WITHIN))
-    .find((unit) => unit.start === 0 && isOwn(unit.block) && DEPRECATED.test(textOf(unit)));
-  if (!found) return [];
-  const goesOn = (other: Unit): boolean => other.block === found.block || other.parent === found;
-  return [found, ...following(units, found.index, USUAL_REACH.block, goesOn)];
-}
-
 export function withParents(units: Iterable<Unit>): Set<Unit> {
   const all = new Set(units);
   for (const { parent, page } of all) {
@@ -117,7 +99,8 @@ export function excerptOf(units: readonly Unit[], unit: Unit, reach: Reach): Set
   // The other lines of a menu say nothing about this one.
   if (unit.place && unit.block.place === 'navigation') return withParents(inBlock(units, unit, reach.block));
   const around = section.size <= reach.section ? unitsIn(units, section) : inBlock(units, unit, reach.block);
-  return withParents([unit, ...around, ...introduced(units, unit, reach.block), ...deprecationOf(units, section)]);
+  const chosen = withParents([unit, ...around, ...introduced(units, unit, reach.block)]);
+  return withParents([...chosen, ...[...chosen].filter(isHead).flatMap((head) => deprecationOf(units, head))]);
 }
 
 /** Where a heading or a term matches nearly as well as the text under it, it stands for its section. */

@@ -1,12 +1,12 @@
 // All that a question to a whole site needs from one page, as plain data: its best excerpts, and what its links say.
 import { type Block, type Container, type Document, sizeOf } from '../../document.js';
-import { isLead, isLongIndex, LONGEST_LEAD, TEXT_PER_INDEX_LINK } from '../../links.js';
+import { INDEXED_PAGES, isLead, isLongIndex, LONGEST_LEAD, TEXT_PER_INDEX_LINK } from '../../links.js';
 import type { Style } from '../layout.js';
 import { findPhrases } from './exact.js';
 import { LabelList, type Mentions } from './labels.js';
 import { visiblePartOf } from './outside.js';
 import { type Frequencies, parseQuery, weighTerms } from './query.js';
-import { costOf, type Quote, quoteUnits, separatorOf } from './quote.js';
+import { type Quote, quoteUnits, separatorOf } from './quote.js';
 import { type Evidence, type Field, isOwnEntry, type Match, Ranker, scoreOf } from './rank.js';
 import { bestFirst, excerptOf, firstOfEach, headsFirst, type Reach } from './select.js';
 import { isHead, isTerm, linkShareOf, openingOf, type Section, textOf, type Unit, UnitList } from './units.js';
@@ -28,9 +28,9 @@ export interface Excerpt {
   /** The match with what it needs to be understood, and the same with more of its section. */
   text: string;
   longerText: string;
-  /** Numbers its section. Its text includes the better excerpts of that section, and `size` is that of its own part. */
+  /** Numbers its section. `mergedText` has the page's better excerpts of that section too, and so does `longerText`. */
   section: number;
-  size: number;
+  mergedText: string;
   /** The anchor of its section, if it has one. */
   anchor: string | undefined;
   /** It holds a phrase that the query has in quotes. */
@@ -141,7 +141,8 @@ function unitsOfExcerpt(units: readonly Unit[], match: Unit[], reach: Reach): Un
   const named = heads.findIndex(({ block }) => FULL_NAME.test(block.text));
   for (const [depth, head] of heads.entries()) {
     const isNeeded = depth === 0 || (named < 0 ? depth < 2 && head.parent !== undefined : depth <= named);
-    if (!isNeeded && head.block.kind === 'heading') chosen.delete(head);
+    const hasText = [...chosen].some((unit) => unit !== head && unit.section === head.section);
+    if (!isNeeded && !hasText && head.block.kind === 'heading') chosen.delete(head);
   }
   return [...chosen];
 }
@@ -191,8 +192,7 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
     (sum, block) => sum + (block.place === 'main' ? (block.marks?.filter(isLink).length ?? 0) : 0),
     0,
   );
-  const isList =
-    linkCount >= LIST_LINKS && size < TEXT_PER_INDEX_LINK * linkCount && labels.pageCount >= LIST_LINKS / 2;
+  const isList = linkCount >= LIST_LINKS && size < TEXT_PER_INDEX_LINK * linkCount && labels.pageCount >= INDEXED_PAGES;
   const hasOnlyLinks = isList && isLongIndex(linkCount, size) && query.phrases.length === 0;
   const units = hasOnlyLinks || !request.query ? [] : unitsOfContent(document);
   const ranker = new Ranker(units, query);
@@ -216,14 +216,14 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
     const section = exact.size > 0 ? unit.index : unit.section.first;
     const chosen = [...(quoted.get(section) ?? []), ...own];
     quoted.set(section, chosen);
-    const text = writeExcerpt(units, chosen, request.style);
+    const text = writeExcerpt(units, own, request.style);
     const longer = rank < LENGTHENED_EXCERPTS && [...chosen, ...unitsOfExcerpt(units, match, LONGER_REACH)];
     return {
       evidence: evidence.map((value) => value * factor),
       text,
       longerText: longer ? writeExcerpt(units, longer, request.style) : text,
       section,
-      size: own.reduce((sum, part) => sum + costOf(part, request.style), 0),
+      mergedText: chosen.length > own.length ? writeExcerpt(units, chosen, request.style) : text,
       anchor: anchorOf(unit, document),
       isExact: exact.size > 0,
     };

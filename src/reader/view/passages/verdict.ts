@@ -39,11 +39,11 @@ function hasLikeness({ terms }: QueryWord, held: Set<number>): boolean {
 function tellingWords(query: Query, frequencies: Frequencies): QueryWord[] {
   const common = Math.max(COMMON_SHARE * frequencies.paragraphs, FEWEST_COMMON);
   const words = query.words.filter(({ isStopWord }) => !isStopWord);
-  const telling = words.filter((word) => sizeOf(word) >= TELLING_TERMS || frequencyOf(word, frequencies) < common);
+  const telling = words.filter((word) => termCount(word) >= TELLING_TERMS || frequencyOf(word, frequencies) < common);
   return telling.length > 0 ? telling : words;
 }
 
-const sizeOf = ({ terms }: QueryWord): number => terms.length || TELLING_TERMS;
+const termCount = ({ terms }: QueryWord): number => terms.length || TELLING_TERMS;
 
 /** Judges how much of the query a text holds, given its `best` matches. Longer words count for more. */
 export function judgeMatch(query: Query, frequencies: Frequencies, best: readonly string[]): Verdict {
@@ -52,8 +52,8 @@ export function judgeMatch(query: Query, frequencies: Frequencies, best: readonl
   const hasStem = ({ stem }: QueryWord): boolean => stem !== undefined && (frequencies.ofTerm[stem] as number) > 0;
   const missing = words.filter((word) => frequencyOf(word, frequencies) === 0 && !hasStem(word));
   const present = words.filter((word) => !missing.includes(word));
-  const share = (some: QueryWord[]): number => some.reduce((sum, word) => sum + sizeOf(word), 0) / total;
-  const total = words.reduce((sum, word) => sum + sizeOf(word), 0);
+  const share = (some: QueryWord[]): number => some.reduce((sum, word) => sum + termCount(word), 0) / total;
+  const total = words.reduce((sum, word) => sum + termCount(word), 0);
   if (missing.length === 0 || share(present) >= GOOD_SHARE) return { strength: 'good', missing };
 
   const held = best.map((text) => new Set(termsOf(text).map(({ hash }) => hash)));
@@ -61,6 +61,8 @@ export function judgeMatch(query: Query, frequencies: Frequencies, best: readonl
   const isOnTopic = (word: QueryWord): boolean =>
     !word.isStopWord && word.text.length >= SHORTEST_TOPIC && frequencyOf(word, frequencies) > 0;
   const isTelling =
-    share(found) >= LEAST_SHARE || found.some((word) => sizeOf(word) >= TELLING_TERMS) || query.words.some(isOnTopic);
+    share(found) >= LEAST_SHARE ||
+    found.some((word) => termCount(word) >= TELLING_TERMS) ||
+    query.words.some(isOnTopic);
   return { strength: isTelling ? 'weak' : 'none', missing };
 }

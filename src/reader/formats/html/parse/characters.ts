@@ -23,7 +23,7 @@ export const decodeText = (source: string): string =>
   source.includes('&') ? source.replace(ENTITY, decodeEntity) : source;
 
 /** A name with no semicolon. In an attribute the `&name=` of a query is no entity, and others may be. */
-const UNENDED = /&(?![#\w]+;|[a-zA-Z\d]+=)[#\w]/;
+const UNENDED = /&(?!#?\w+;|[a-zA-Z\d]+=)[#\w]/;
 const ENDED = /&#?\w+;/g;
 
 /** `&copyright;` starts with an entity in text, and not in an attribute. */

@@ -38,8 +38,6 @@ const hasShowMore = (nodes: Node[], list: Node): boolean =>
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:lang|language|highlight)-(\S+)/;
 const UNFOLDS = /^\s*\+?\s*(?:show|expand)\b(?!.*(?:menu|nav|search|filter))|[?？]\W*$/i;
-const OPENS_CONTROLS =
-  /^\W*(?:menu|search|share|close|copy|submit|send|subscribe|sign|log ?in|add to|buy|filter|sort)\b/i;
 /** In characters, and in nodes. */
 const PROSE = { size: 20, within: 60 };
 /** In nodes: how far into a box its code may start, and how large a button may be. */
@@ -55,7 +53,7 @@ export function isFoldedBox(nodes: Node[], box: Node): boolean {
     if (button.end - button.index > OPENING || /menu|dialog|listbox/.test(box.attribute('role') ?? '')) return false;
     const label = textOf(nodes, button).slice(0, 300);
     if (UNFOLDS.test(label) || /accordion|collapsible|faq/i.test(button.className)) return true;
-    return !button.hidden && /\p{L}/u.test(label) && !OPENS_CONTROLS.test(label) && opensWithProse(nodes, box);
+    return !button.hidden && /\p{L}/u.test(label) && isTitleOf(nodes, button, box) && opensWithProse(nodes, box);
   }
   const language = languageOf(nodes, box);
   if (language === undefined) return false;
@@ -68,13 +66,24 @@ export function isFoldedBox(nodes: Node[], box: Node): boolean {
   });
 }
 
-/** A button's other boxes are menus, forms, and messages such as "Thank you" that are not true until it is pressed. */
+/**
+ * Many buttons act, and the box after one holds a message such as "Your payment failed", which is not true yet. A title
+ * says that it expands, stands in a heading, or takes turns with other titles and their boxes.
+ */
+function isTitleOf(nodes: Node[], button: Node, box: Node): boolean {
+  if (button.attribute('aria-expanded') !== undefined || button.parent?.tag.level) return true;
+  const isLike = (node: Node | undefined, other: Node): node is Node =>
+    node?.tag === other.tag && node.className === other.className;
+  const next = siblingAfter(nodes, box);
+  const previous = siblingBefore(nodes, button);
+  return (
+    (isLike(next, button) && isLike(siblingAfter(nodes, next), box)) ||
+    (isLike(previous, box) && isLike(siblingBefore(nodes, previous), button))
+  );
+}
+
+/** Menus and forms fold away too. */
 function opensWithProse(nodes: Node[], box: Node): boolean {
-  if (/alert|status|tooltip/.test(box.attribute('role') ?? '') || box.attribute('aria-live') !== undefined)
-    return false;
-  if (/error|success|message|alert|toast|tooltip|modal|popup|menu|dropdown/i.test(`${box.className} ${box.id}`))
-    return false;
-  if (box.parent?.tag.name === 'form') return false;
   let size = 0;
   for (let index = box.index + 1; index < Math.min(box.end, box.index + PROSE.within); index++) {
     const node = nodes[index] as Node;

@@ -19,7 +19,9 @@ const STATES: [RegExp, string][] = [
   [/git-merge(?!-)/, 'Merged:'],
   [/issue-open|git-pull-request/, 'Open:'],
 ];
-const SHAPE = /[\s:](?:d|points|href|fill)="(?!url)[^"]*/g;
+/** What decides how a drawing looks. Its ids, and the `url(#id)` that name them, differ from copy to copy. */
+const LOOKS =
+  /<\w+|[\s:](?:d|points|href|fill|stroke|color|style|class|transform|[xy][12])=(?!["']?url)(?:"[^"]*|'[^']*|[^\s>]*)/g;
 const TEXT_FIELD = /^(?:text|url)?$/i;
 /** Pictures this small, in pixels, are icons, spacers and trackers. */
 export const ICON_SIZE = 32;
@@ -77,10 +79,11 @@ export function labelCells(nodes: Node[], cells: Node[], spoken: Set<Node>): voi
   const numbers = new Map<string, number>();
   const unlabelled = new Map<Node, number>();
   cells.forEach((cell) => {
-    const drawing = labelCell(nodes, cell, spoken);
-    if (!drawing) return;
-    const shapes = drawing.attribute('content')?.split('</svg', 1)[0]?.match(SHAPE) ?? [];
-    const look = `${drawing.className} ${shapes.join()}`;
+    if (!labelCell(nodes, cell, spoken)) return;
+    const look = nodes
+      .slice(cell.index + 1, cell.end)
+      .map(lookOf)
+      .join('');
     if (!numbers.has(look)) numbers.set(look, numbers.size + 1);
     unlabelled.set(cell, numbers.get(look) as number);
   });
@@ -89,11 +92,16 @@ export function labelCells(nodes: Node[], cells: Node[], spoken: Set<Node>): voi
     if (nodes[cell.index] === cell) replaceWithText(nodes, cell, numbers.size > 1 ? `(icon ${number})` : '(icon)');
 }
 
-/** Gives back the cell's drawing, if that is all it has and nothing labels it. */
-function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): Node | undefined {
-  if (nodes[cell.index] !== cell || cell.end === cell.index + 1 || !isWordless(nodes, cell)) return undefined;
+const lookOf = (node: Node): string =>
+  node.tag.name === 'svg'
+    ? `<${node.attribute('content')?.split('</svg', 1)[0]?.match(LOOKS)}>`
+    : node.className + (node.attribute('style') ?? '');
+
+/** Returns whether the cell is left with only a drawing, which nothing labels. */
+function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): boolean {
+  if (nodes[cell.index] !== cell || cell.end === cell.index + 1 || !isWordless(nodes, cell)) return false;
   const hasGlyph = textOf(nodes, cell).trim() !== '';
-  let drawing: Node | undefined;
+  let hasDrawing = false;
   for (let index = cell.index; index < cell.end; index++) {
     const node = nodes[index] as Node;
     const isSpoken = spoken.has(node);
@@ -106,11 +114,11 @@ function labelCell(nodes: Node[], cell: Node, spoken: Set<Node>): Node | undefin
       // A link keeps its place, and so its address.
       const link = controlAround(node);
       replaceWithText(nodes, link && link.index > cell.index ? link : cell, label);
-      return undefined;
+      return false;
     }
-    if (node.tag.name === 'svg' && !controlAround(node)) drawing ??= node;
+    hasDrawing ||= node.tag.name === 'svg' && !controlAround(node);
   }
-  return hasGlyph ? undefined : drawing;
+  return hasDrawing && !hasGlyph;
 }
 
 /** An icon font's ligature is hidden as text, but its label or name still counts. */

@@ -43,6 +43,7 @@ class PageParser implements TokenHandler {
   private readonly named: Node[] = [];
   private readonly customTags = new Map<string, Tag>();
   private element = new Node(TEXT, undefined);
+  private tagStart = 0;
   private attributeCount = 0;
   private drawingTitleStart = -1;
   private lastLabel: Node | undefined;
@@ -81,6 +82,7 @@ class PageParser implements TokenHandler {
 
   startTag(start: number, end: number): void {
     this.element = new Node(this.tagAt(start, end), undefined);
+    this.tagStart = start;
     this.attributeCount = 0;
   }
 
@@ -100,7 +102,8 @@ class PageParser implements TokenHandler {
     if (element.tag.special) next = this.openSpecial(contentStart, selfClosing);
     else this.builder.open(element, selfClosing && !element.tag.block);
     // The tree keeps no shapes, and the start of their source tells one icon from another.
-    if (element.tag.name === 'svg') element.setAttribute('content', this.html.slice(next, next + DRAWING_START));
+    if (element.tag.name === 'svg')
+      element.setAttribute('content', this.html.slice(this.tagStart, next + DRAWING_START));
     if (element.index < 0) {
       if (element.attributes && this.builder.inDrawing) this.drawingPart(element);
     } else if (element.id !== '' || isTabTag(element.tag) || (element.hasRareAttribute && hasRoleOrTitle(element)))

@@ -1,11 +1,13 @@
 import { holdsOnlyNumbers, isGutter } from '../blocks/code-blocks.js';
 import { TEXT } from '../parse/tags.js';
-import { type Node, siblingBefore, textOf, walk } from '../parse/tree.js';
+import { type Node, siblingAfter, siblingBefore, walk } from '../parse/tree.js';
 
 const LINE_CLASS = /(?:^|\s)(?:line|[\w-]{0,20}code-line|token-line|cm-line|ec-line)(?:\s|$)/;
 
 const ADDED_CLASS = /(?:^|[\s_-])(?:add|added|addition|ins|insert|inserted)(?:[\s_-]|$)|(?:^|\s)new(?:\s|$)/;
 const REMOVED_CLASS = /(?:^|[\s_-])(?:del|deleted?|deletion|removed?)(?:[\s_-]|$)|(?:^|\s)old(?:\s|$)/;
+
+const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 
 /** The mark that a style sheet draws before a line with these classes. */
 export const changeOf = (classes: string): string =>
@@ -40,6 +42,7 @@ export function codeOf(nodes: Node[], block: Node, start = block.index + 1, end 
   let lineNumber = 0;
   /** An element that is a line has ended, and the markup may or may not add a line feed of its own. */
   let lineEnded = false;
+  let edit: Node | undefined;
   const openLines: Node[] = [];
   const changes = new Map<number, string>();
   const write = (text: string): void => {
@@ -51,7 +54,13 @@ export function codeOf(nodes: Node[], block: Node, start = block.index + 1, end 
     lineEnded = false;
   };
   const nextLine = (): number => (lineEnded && !atLineStart ? line + 1 : line);
+  const closeEdit = (index: number): void => {
+    if (!edit || index < edit.end) return;
+    code += edit.tag.name === 'ins' ? '+}' : '-]';
+    edit = undefined;
+  };
   for (let index = start; index < end; index++) {
+    closeEdit(index);
     while ((openLines.at(-1)?.end ?? block.end) <= index) {
       openLines.pop();
       lineEnded = true;
@@ -77,33 +86,35 @@ export function codeOf(nodes: Node[], block: Node, start = block.index + 1, end 
     }
     if (node.tag.name === 'br') write('\n');
     else if (node.tag.block || (node.className !== '' && LINE_CLASS.test(node.className))) {
-      if (!atLineStart) write('\n');
+      if (!atLineStart && edit?.index !== node.index - 1) write('\n');
       openLines.push(node);
       if (node.className.includes(' ') && LINE_CLASS.test(node.className) && changeOf(node.className))
         changes.set(line, changeOf(node.className));
     } else if (atLineStart && (node.tag.name === 'del' || node.tag.name === 'ins') && endsLine(nodes, node, end)) {
       changes.set(line, changeOf(node.tag.name));
-    } else if (node.size > 0 && !changes.has(line) && block.tag.name !== 'td' && isEdit(nodes, node)) {
-      const [opener, closer] = node.tag.name === 'ins' ? ['{+', '+}'] : ['[-', '-]'];
-      write(opener + textOf(nodes, node) + closer);
-      index = node.end - 1;
+    } else if (!edit && node.size > 0 && !changes.has(line) && block.tag.name !== 'td' && isEdit(nodes, node)) {
+      edit = node;
+      write(node.tag.name === 'ins' ? '{+' : '[-');
     }
     if (idOf(node)) anchors.push({ id: idOf(node), line: nextLine() });
     if (openLines.at(-1) === node && isEmptyLine(nodes, node)) write('\n');
   }
+  closeEdit(end);
   return changes.size > 0
     ? { text: withChanges(code, changes), anchors, language: 'diff' }
     : { text: code, anchors, language: undefined };
 }
 
-const isStruck = (node: Node | undefined): boolean => /^(?:del|s|strike)$/.test(node?.tag.name ?? '');
+const isStruck = (node: Node | undefined): boolean => STRUCK_TAGS.has(node?.tag.name ?? '');
 
 /**
  * Part of a line that is struck out, or put in its place. Unmarked, the old and the new would run together, so they get
  * the marks of `git diff --word-diff`. Alone, `ins` only highlights.
  */
 const isEdit = (nodes: Node[], node: Node): boolean =>
-  node.tag.name === 'ins' ? isStruck(siblingBefore(nodes, node)) : node.tag.name !== 'span' && isStruck(node);
+  node.tag.name === 'ins'
+    ? isStruck(siblingBefore(nodes, node)) || isStruck(siblingAfter(nodes, node))
+    : isStruck(node);
 
 const endsLine = (nodes: Node[], node: Node, end: number): boolean =>
   node.end >= end || (nodes[node.end] as Node).text.startsWith('\n');

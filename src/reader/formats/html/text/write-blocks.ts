@@ -12,7 +12,7 @@ import { isTerm, PageBlock } from './page-block.js';
 import { isFilled, tableText } from './table.js';
 
 const LONGEST_LANGUAGE = 12;
-const LONGEST_CALLOUT_LABEL = 11;
+const CALLOUT_LABEL = /^\W*(?:note|warning|tip|caution|danger|important|attention|hint|info|notice|deprecated)\W*$/i;
 
 /** Turns the page's blocks into the document's. `placements` has one entry for each. */
 export class BlockWriter {
@@ -70,12 +70,7 @@ export class BlockWriter {
       source.link && (source.size === 0 || source.link === previous?.link) ? moved(source, source.group) : source;
     const { kind, owner, group } = origin;
     // As a heading, "Note" would end the section around it, and pass for the title of what follows its box.
-    if (
-      kind === 'heading' &&
-      group?.kind === 'callout' &&
-      origin.size <= LONGEST_CALLOUT_LABEL &&
-      previous?.group !== group
-    ) {
+    if (kind === 'heading' && group?.kind === 'callout' && CALLOUT_LABEL.test(textOf(this.context.nodes, owner))) {
       this.add(origin, 'paragraph', inlineText(this.context, origin.start + 1, origin.end, 'bold', origin.link));
       return;
     }
