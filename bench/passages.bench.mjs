@@ -58,10 +58,15 @@ export function printCost(shared) {
   const folder = join(shared, 'corpus/manuals');
   const files = readdirSync(folder).filter((file) => file.endsWith('.html.gz'));
   const pages = files.map((file) => gunzipSync(readFileSync(join(folder, file))).toString());
-  const [plain, searched] = [{}, { query: 'How do I change the default value of an option?' }].map((options) =>
+  const [plain, searched, outlined] = [
+    {},
+    { query: 'How do I change the default value of an option?' },
+    { view: 'outline' },
+  ].map((options) =>
     leastTime(() => pages.map((html) => readHtml(html, { url: 'https://docs.example/page', ...options }))),
   );
-  console.log(`\nOn the manuals, a query takes ${(searched / plain).toFixed(2)} times the CPU of a plain reading.`);
+  const [query, outline] = [searched, outlined].map((time) => (time / plain).toFixed(2));
+  console.log(`\nOn the manuals, a query takes ${query} times the CPU of a plain reading, and an outline ${outline}.`);
 }
 
 export default async function passages({ shared }) {

@@ -68,6 +68,15 @@ describe('a passage', () => {
   });
 });
 
+test.each(['all', 'once', 'none'])(
+  "with urls %s, an outline's offset outside the main content holds under fullPage",
+  (urls) => {
+    const html = PAGE.replace('</footer>', '<h2>Complaints</h2></footer>').replace('c0.html', 'gates.html');
+    const [, offset] = /(\d+) \(fullPage\) ## Complaints/.exec(read({ view: 'outline', urls }, html).content);
+    expect(read({ fullPage: true, urls, offset: Number(offset) }, html).content).toBe('## Complaints');
+  },
+);
+
 describe('a query', () => {
   test.each([
     ['error handling', '[Error handling](https://harbour.example/guide/c2.html)'],

@@ -67,7 +67,12 @@ function resolveHidden(block: Block, isShown: boolean, isFirstRow: boolean): Blo
   return copyBlock(block, { text: rich.text, marks: rich.marks });
 }
 
-export function layOut(document: Document, { fullPage = false, ...style }: Style & { fullPage?: boolean }): Layout {
+/** `main` is the layout of the main content in the same style, whose blocks then need not be written again. */
+export function layOut(
+  document: Document,
+  { fullPage = false, ...style }: Style & { fullPage?: boolean },
+  main?: Layout,
+): Layout {
   const all = document.blocks;
   const [blocks, indexes]: [Block[], number[]] = [[], []];
   for (let index = 0; index < all.length; index++) {
@@ -77,7 +82,8 @@ export function layOut(document: Document, { fullPage = false, ...style }: Style
     blocks.push(block.place === 'hidden' || hasHiddenParts(block) ? resolveHidden(block, fullPage, isFirstRow) : block);
     indexes.push(index);
   }
-  return { blocks, indexes, ...writeBlocks(blocks, style) };
+  const bodies = main && new Map(main.blocks.map((block, at) => [block, main.bodies[at]]));
+  return { blocks, indexes, ...writeBlocks(blocks, style, bodies && blocks.map((block) => bodies.get(block))) };
 }
 
 /**
@@ -88,11 +94,11 @@ export const MOST_BLOCKS_UNKEPT = 3000;
 
 const layouts = new WeakMap<Document, Map<string, Layout>>();
 
-function layoutOf(document: Document, style: Style, fullPage: boolean): Layout {
+function layoutOf(document: Document, style: Style, fullPage: boolean, main?: Layout): Layout {
   const made = layouts.get(document) ?? new Map<string, Layout>();
   if (document.blocks.length > MOST_BLOCKS_UNKEPT) layouts.set(document, made);
   const key = `${style.format} ${style.urls} ${fullPage}`;
-  const layout = made.get(key) ?? layOut(document, { ...style, fullPage });
+  const layout = made.get(key) ?? layOut(document, { ...style, fullPage }, main);
   made.set(key, layout);
   return layout;
 }
@@ -106,7 +112,7 @@ export function readingOf(document: Document, style: Style, fullPage: boolean): 
     style,
     shown,
     whole() {
-      whole ??= isWhole() ? shown : layoutOf(document, style, true);
+      whole ??= isWhole() ? shown : layoutOf(document, style, true, shown);
       return whole;
     },
   };

@@ -24,6 +24,8 @@ export interface WrittenBlocks {
   /** Where each block stands in `text`, with its list marker. One that writes as nothing is empty. */
   starts: number[];
   ends: number[];
+  /** What each block with marks was written as, if that does not depend on the blocks before it. */
+  bodies: (string | undefined)[];
 }
 
 /** Deeper lists and quotes are not indented further. */
@@ -70,16 +72,18 @@ class Writer {
     this.#urls = urls;
   }
 
-  write(): WrittenBlocks {
+  write(known: WrittenBlocks['bodies'] | undefined): WrittenBlocks {
     const blocks = this.#blocks;
     const [parts, starts, ends]: [string[], number[], number[]] = [[], [], []];
+    const bodies: WrittenBlocks['bodies'] = [];
     let length = 0;
     let previous: Block | undefined;
     let wasVerbatim = false;
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index] as Block;
       const verbatim = block.kind === 'source' ? block.text : this.#source(block);
-      let body = verbatim ?? this.#body(block, index, previous);
+      let body = verbatim ?? known?.[index] ?? this.#body(block, index, previous);
+      bodies.push(this.#standsAlone(block) ? body : undefined);
       if (body !== '') {
         let gap = '';
         if (wasVerbatim) gap = verbatim === undefined ? blankLineAfter(parts.at(-1) as string) : '';
@@ -99,7 +103,12 @@ class Writer {
       ends.push(length);
       checkLength(length);
     }
-    return { text: parts.join(''), starts, ends };
+    return { text: parts.join(''), starts, ends, bodies };
+  }
+
+  #standsAlone({ kind, marks }: Block): boolean {
+    if (!marks || kind === 'row') return false;
+    return this.#urls !== 'once' || marks.every(({ url }) => url === undefined);
   }
 
   readonly #keepsUrl: KeepsUrl = ({ url = '', kind }, isWholeText) => {
@@ -257,6 +266,6 @@ function checkLength(length: number): void {
 }
 
 /** Writes any choice of a document's blocks. A block that has its author's lines is those lines. */
-export function writeBlocks(blocks: readonly Block[], style: Style): WrittenBlocks {
-  return new Writer(blocks, style).write();
+export function writeBlocks(blocks: readonly Block[], style: Style, known?: WrittenBlocks['bodies']): WrittenBlocks {
+  return new Writer(blocks, style).write(known);
 }
