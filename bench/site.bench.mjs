@@ -1,4 +1,5 @@
 // Questions to whole manuals: how many are answered, and what one costs in requests, time and memory.
+// SITE_PARTS picks from `answers`, `held-out`, `sources` and `costs`.
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
