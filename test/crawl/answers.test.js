@@ -204,6 +204,12 @@ describe('a long index', () => {
   });
 });
 
+test("a page's numbered list of its own sections is no passage", async () => {
+  const contents = '<dl><dt><a href="#a">7.1. Filling</a><dt><a href="#b">7.2. Emptying the chamber</a></dl>';
+  const { ask } = await manual({ '/docs/': page('Locks', `<p>${ANSWER}</p><h2>Parts</h2>${contents}<h2>Staff</h2>`) });
+  expect((await ask()).passages.map(({ text }) => text)).toEqual([expect.stringContaining(ANSWER)]);
+});
+
 test('the matches in one section make one passage', async () => {
   const rows = Array.from(
     { length: 60 },

@@ -57,6 +57,14 @@ describe('a passage', () => {
     expect(passageOf(`<h2>Gates</h2>${LATE}${more}<p>Poles are the old way.</p>${notice}`)).not.toContain('Deprecated');
   });
 
+  test("under a function's heading finds the deprecation that follows its folded history", () => {
+    const history = '<details><summary>History</summary><p>Added long ago.</p></details>';
+    const text = passageOf(
+      `<h2>wind(id)</h2>${history}<div>Stability: 0 - Deprecated</div>${remarks('it', 12)}${LATE}`,
+    );
+    expect(text).toMatch(/Deprecated.*windlass/s);
+  });
+
   test('from a table has no blank line between its header and its row', () => {
     const rows = Array.from(
       { length: 40 },

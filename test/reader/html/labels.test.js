@@ -119,6 +119,7 @@ test.each([
     '```\na = [-1\nb = 2-]{+3\nb = 4+}; {+c+}[-d-]\n```',
   ],
   ['<div class="deprecated"><h3>tide()</h3><p>Gives the level.</p></div>', '### tide()\n\nGives the level.'],
+  ['<dl><dt><b>depth</b><span class="classifier">int</span><dd>In feet.</dl>', '**depth: int**\n: In feet.'],
   ['<div class="note"><h3>Note</h3><p>Mind the sill.</p></div>', '**Note**\n\nMind the sill.'],
   ['<div class="note"><h3>Locks in winter</h3><p>Mind the ice.</p></div>', '### Locks in winter\n\nMind the ice.'],
   ['<pre>a</pre><div class="line-numbers-wrapper" aria-hidden="true">1<br>2</div>', '```\na\n```'],

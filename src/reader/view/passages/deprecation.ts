@@ -21,7 +21,7 @@ export function deprecationOf(units: readonly Unit[], head: Unit): Unit[] {
   for (let index = head.index + 1; index < Math.min(units.length, head.index + LONGEST_ENTRY); index++) {
     const unit = units[index] as Unit;
     const { block, start } = unit;
-    if (entry ? !liesIn(block, entry) : index >= head.section.next) break;
+    if (entry ? !liesIn(block, entry) : block.kind === 'heading') break;
     if (start > 0 || block.kind !== 'paragraph' || containerOf(block) !== head.block.parent) continue;
     if (paragraphs-- === 0) break;
     if (DEPRECATED.test(textOf(unit)))

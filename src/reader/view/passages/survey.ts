@@ -156,7 +156,7 @@ function writeExcerpt(units: readonly Unit[], chosen: Unit[], style: Style): str
 
 /** A line of a contents list or an index only leads to an answer, and so does a heading with no text of its own. */
 function saysSomething(units: readonly Unit[], { block, section }: Unit): boolean {
-  if (section.head?.block !== block) return linkShareOf(block) < CONTENTS_LINE_SHARE;
+  if (section.head?.block !== block && !isTerm(block)) return linkShareOf(block) < CONTENTS_LINE_SHARE;
   if (openingOf(units, section)) return true;
   return isTerm(block) && linkShareOf(block) === 0 && !/^[\dA-Z]+(?:\.\d+)*\. /.test(block.text);
 }
@@ -213,7 +213,7 @@ export function surveyPage(document: Document, request: SurveyRequest): Survey {
     const factor = score / (scoreOf(evidence, weights) || 1);
     const own = unitsOfExcerpt(units, match, SHORT_REACH);
     // Each exact match has a passage, so that the passages can be counted against the note.
-    const section = exact.size > 0 ? unit.index : unit.section.first;
+    const section = exact.size > 0 ? unit.index : (unit.section.head?.index ?? unit.section.first);
     const chosen = [...(quoted.get(section) ?? []), ...own];
     quoted.set(section, chosen);
     const text = writeExcerpt(units, own, request.style);

@@ -228,6 +228,8 @@ class InlineReader {
     if (shift === 'super') this.superscript(node);
     else if (shift === 'sub') this.subscript(node);
     if (STRUCK.test(node.className) || style.includes('line-through')) this.emphasis(node, 'strike');
+    // A style sheet draws the colon between a parameter and its type.
+    if (node.className === 'classifier' && this.writer.lastText !== '') this.writer.text(': ');
     const title = node.size <= LONGEST_BADGE && node.tag.name !== 'a' ? node.attribute('title') : undefined;
     if (!title || title.length > LONGEST_TOOLTIP || !isBadge(node)) return;
     const meaning = cleanLine(title);
