@@ -156,6 +156,15 @@ test("a page's source, and a question to its site", async () => {
   expect(await webreach(['fetch', url, '--scope', 'site', '--query', 'high water'], env)).toContain(SENTENCE);
 });
 
+test('a question to a site with a long index', async () => {
+  const terms = Array.from({ length: 1200 }, (_, n) => `<li><a href="/berth-${n}">Berth ${n}</a>`).join('');
+  const index = reply(article(`<ul>${terms}<li><a href="/q7">High water</a></ul>`));
+  const { url, env } = await siteWith(
+    routes({ '/': reply(article('<a href="/terms">Index</a>')), '/terms': index, '/q7': PAGE }),
+  );
+  expect(await webreach(['fetch', url, '--scope', 'site', '--query', 'high water'], env)).toContain(SENTENCE);
+});
+
 test('a SOCKS5 proxy', async () => {
   const [site, proxy] = [await serve(PAGE), await startSocks()];
   expect(await webreach(['fetch', `http://docs.example:${site.port}/`], { ALL_PROXY: proxy.url })).toContain(SENTENCE);
