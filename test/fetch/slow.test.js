@@ -66,7 +66,8 @@ describe('a conversion that outlives its call', () => {
     const downloadsSoFar = new Set();
     let result;
     do {
-      result = await fetch('http://a.example/long.pdf', { timeout: 1 });
+      // The retry has time to spare, or its deadline could fall just after it has taken the result.
+      result = await fetch('http://a.example/long.pdf', { timeout: downloadsSoFar.size > 0 ? 60 : 1 });
       if (!result.isError || result.text.includes('the retry gets')) downloadsSoFar.add(web.requests.length);
     } while (result.isError && result.text.includes('timed out') && downloadsSoFar.size < 2);
     expect([result.text, downloadsSoFar.size]).toEqual([expect.stringContaining('Tide 0'), 1]);
