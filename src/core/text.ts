@@ -46,7 +46,7 @@ export function redact(text: string, secrets: Iterable<string | undefined>): str
   return clean;
 }
 
-/** A whole number with commas. `toLocaleString` would first load its data, which takes longer than reading a page. */
+/** A whole number with commas. `toLocaleString` would first load its locale data. */
 export const formatCount = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>

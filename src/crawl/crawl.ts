@@ -10,7 +10,7 @@ import type { Style } from '../reader/view/layout.js';
 import { parseQuery, type Survey } from '../reader/view/passages/site.js';
 import { chooseFolder, isWithin, widestFolder } from './addresses.js';
 import { type IndexFile, IndexFiles, mentionsIn } from './index-files.js';
-import { type PageStep, type Pending, Plan } from './plan.js';
+import { isIndexStep, type PageStep, type Pending, Plan } from './plan.js';
 import { MOST_REQUESTS, Refusal, type SiteCall, SiteClient } from './site-client.js';
 import { SiteMap, type SitePage, type SiteProgress } from './site-map.js';
 
@@ -151,7 +151,7 @@ class Crawler {
 
   #visitPage(step: PageStep): void {
     const { page, kind } = step;
-    const isIndex = kind === 'index' || kind === 'hub';
+    const isIndex = isIndexStep(step);
     const site = this.#site;
     const { folder, name } = site.map;
     const map = { folder, name };

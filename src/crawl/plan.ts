@@ -1,4 +1,5 @@
 // What a crawl asks for next, and when it has read enough: the site's indexes first, and then what links promise most.
+import { TURNS_PER_SITE } from '../fetch/site-limiter.js';
 import type { IndexFile, IndexFiles } from './index-files.js';
 import { isHub } from './page-kinds.js';
 import type { RankedPage, SiteMap, SitePage } from './site-map.js';
@@ -6,6 +7,8 @@ import type { RankedPage, SiteMap, SitePage } from './site-map.js';
 /** A `hub` is waited for like an index, and searched like a page. A `kept page` is read only if that takes no request. */
 export type PageStep = { kind: 'index' | 'hub' | 'page' | 'kept page'; page: SitePage };
 export type Step = PageStep | { kind: 'file'; file: IndexFile };
+
+export const isIndexStep = ({ kind }: PageStep): boolean => kind === 'index' || kind === 'hub';
 
 /** What is on its way at this moment. */
 export interface Pending {
@@ -24,7 +27,7 @@ const MOST_PAGES_BEFORE_INDEX = 5;
 const MOST_INDEX_PAGES = 4;
 const MOST_HUBS = 2;
 /** Twice what the site limiter runs, so that one round is on its way while the last is searched. */
-const AT_ONCE = 12;
+const AT_ONCE = 2 * TURNS_PER_SITE;
 /** A page that scores less is a guess. Fewer of those go at once, since the pages before may link to better ones. */
 const PROMISING = 0.5;
 const GUESSES_AT_ONCE = 9;
@@ -83,8 +86,8 @@ export class Plan {
   }
 
   /** For a step that was not allowed, and so cost nothing. */
-  refund({ kind }: PageStep): void {
-    if (kind === 'index' || kind === 'hub') this.#indexPages--;
+  refund(step: PageStep): void {
+    if (isIndexStep(step)) this.#indexPages--;
     else this.#pages--;
   }
 

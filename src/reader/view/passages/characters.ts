@@ -68,7 +68,7 @@ function asciiKind(character: string): number {
   return /\d/.test(character) ? DIGIT : '-_.\\'.includes(character) ? JOINER : SEPARATOR;
 }
 
-/** What `fold` gives for each ASCII character. Compiling the patterns above takes longer than searching most pages. */
+/** What `fold` gives for each ASCII character. Most text then needs none of the patterns above. */
 export const ASCII = Uint16Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   return (character.toLowerCase().charCodeAt(0) << KIND_BITS) | asciiKind(character);

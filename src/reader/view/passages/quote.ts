@@ -1,6 +1,7 @@
 // Writes chosen units as passages, with a mark wherever part of a paragraph, list, table, entry or section is left out.
 import { type Block, type Container, copyBlock, joinTexts, sliceText } from '../../document.js';
 import { type Style, writeBlocks } from '../layout.js';
+import { followsRow } from '../write/blocks.js';
 import { containersOf, isHead, isTerm, liesIn, type Unit } from './units.js';
 
 export const PASSAGE_SEPARATOR = '\n\n';
@@ -142,7 +143,7 @@ function withMarks(text: string, run: Unit[], before: string[], after: string[],
 
 /** A blank line would part a table's row from its header. */
 export const separatorOf = ({ block }: Unit, next: Unit): string =>
-  block.kind === 'row' && next.block.kind === 'row' && block.parent === next.block.parent ? '\n' : PASSAGE_SEPARATOR;
+  followsRow(next.block, block) ? '\n' : PASSAGE_SEPARATOR;
 
 /** The chosen units, in page order. What only stands above a later run goes in front of it. */
 export function quoteUnits(units: readonly Unit[], chosen: ReadonlySet<Unit>, style: Style, isMarked = true): Quote[] {

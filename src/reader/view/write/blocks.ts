@@ -47,7 +47,7 @@ function entryOf({ parent }: Pick<Block, 'parent'>): Container | undefined {
   return parent?.kind === 'entry' ? parent : undefined;
 }
 
-const followsRow = (block: Block, previous: Block | undefined): boolean =>
+export const followsRow = (block: Block, previous: Block | undefined): boolean =>
   block.kind === 'row' && previous?.kind === 'row' && previous.parent === block.parent;
 
 function countCells({ text }: Block): number {

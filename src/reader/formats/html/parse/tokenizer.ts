@@ -111,8 +111,8 @@ function readName(html: string, start: number): number {
 }
 
 function readSpace(html: string, start: number): number {
-  let index = start - 1;
-  while (++index < html.length && isSpace(html.charCodeAt(index)));
+  let index = start;
+  while (index < html.length && isSpace(html.charCodeAt(index))) index++;
   return index;
 }
 

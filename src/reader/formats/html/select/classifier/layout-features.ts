@@ -168,10 +168,7 @@ function pageFacts(survey: Survey): PageFact[] {
   const { layout, size, prose, densest } = survey;
   const shareWith = (kind: 'hints' | 'landmarks', mask: number): number => {
     let total = 0;
-    layout.blocks.forEach((block) => {
-      const { hints, landmarks } = survey.settingOf(block.home);
-      if ((kind === 'hints' ? hints : landmarks) & mask) total += block.size;
-    });
+    for (const block of layout.blocks) if (survey.settingOf(block.home)[kind] & mask) total += block.size;
     return total / size.total;
   };
   return [

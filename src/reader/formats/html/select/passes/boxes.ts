@@ -32,7 +32,7 @@ export function completeBoxes(selection: Selection): void {
     if (tag === 'ul' || tag === 'ol') return own > size / 2 && items.within(region) === size;
     if (tag === 'blockquote' && own > size / 2) return true;
     // A heading may stand between the text and its footnotes.
-    const followsKept = (first > 0 && kept[first - 1] === true) || (first > 1 && kept[first - 2] === true);
+    const followsKept = kept[first - 1] === true || kept[first - 2] === true;
     if (own === 0 && !followsKept && keptSize.within(parent) === 0) return false;
     if (survey.isRegionSetApart(parent) || survey.isWrapper(region)) return false;
     if (isFootnotes(region)) return followsKept;
